@@ -1,0 +1,262 @@
+//! Declarations: types, POUs, variables and configurations.
+
+use super::{Address, Arg, Body, Expr, Ident, Name, Path, TypeSpec};
+use crate::Span;
+
+/// What one file, or one project, declares.
+#[derive(Clone, Debug, Default)]
+pub struct Unit {
+    pub items: Vec<Item>,
+    /// The first construct seen that only CODESYS has, and its name. It decides `--target auto`.
+    pub codesys_only: Option<(Span, &'static str)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Type(TypeDecl),
+    Pou(Pou),
+    Globals(GlobalList),
+    Configuration(Configuration),
+    Namespace(Path, Vec<Item>),
+    /// `USING a.b;`
+    Using(Path),
+    /// A pragma between declarations, such as MatIEC's `{#include "file"}` or `{disable code generation}`.
+    Pragma(String, Span),
+}
+
+/// `{attribute 'name' := 'value'}`
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: Name,
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeDecl {
+    pub name: Ident,
+    pub spec: TypeSpec,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeExpr {
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeKind {
+    /// Elementary types are plain names, as are `ANY` and its kin.
+    Named(Path),
+    /// `STRING`, `STRING(n)`, `WSTRING[n]`
+    String {
+        wide: bool,
+        length: Option<Box<Expr>>,
+    },
+    Subrange {
+        base: Path,
+        low: Box<Expr>,
+        high: Box<Expr>,
+    },
+    /// A dimension of `None` is `*`.
+    Array {
+        dims: Vec<Option<(Expr, Expr)>>,
+        element: Box<TypeExpr>,
+    },
+    Enum {
+        base: Option<Ident>,
+        members: Vec<(Ident, Option<Expr>)>,
+    },
+    Struct {
+        union: bool,
+        extends: Option<Path>,
+        fields: Vec<VarDecl>,
+    },
+    /// `POINTER TO`
+    Pointer(Box<TypeExpr>),
+    /// `REF_TO`
+    RefTo(Box<TypeExpr>),
+    /// `REFERENCE TO`
+    Reference(Box<TypeExpr>),
+    /// `Block(n := 1)`: a block with arguments for its `FB_init`.
+    Constructed(Path, Vec<Arg>),
+    /// `__AUTO`: the type of the first value stored in the variable, in source order. Drawings and
+    /// Instruction List need it for their wires and current result.
+    Inferred,
+}
+
+impl TypeExpr {
+    pub fn named(name: Ident) -> Self {
+        Self { span: name.span, kind: TypeKind::Named(vec![name]) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct VarBlock {
+    pub section: Section,
+    pub constant: bool,
+    /// `RETAIN` and `PERSISTENT` give true, `NON_RETAIN` false.
+    pub retain: Option<bool>,
+    pub vars: Vec<VarDecl>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Section {
+    Var,
+    Input,
+    Output,
+    InOut,
+    Temp,
+    External,
+    Global,
+    Stat,
+    Inst,
+}
+
+/// One variable; `a, b : INT` gives two.
+#[derive(Clone, Debug)]
+pub struct VarDecl {
+    /// For `AT %IX0.0 : BOOL`, which has no name, the address as written.
+    pub name: Ident,
+    pub address: Option<Address>,
+    pub spec: TypeSpec,
+    pub edge: Option<Edge>,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Rising,
+    Falling,
+}
+
+impl VarBlock {
+    pub fn new(section: Section, vars: Vec<VarDecl>) -> Self {
+        Self { section, constant: false, retain: None, vars }
+    }
+}
+
+impl VarDecl {
+    pub fn new(name: Ident, ty: TypeExpr) -> Self {
+        Self { name, address: None, spec: TypeSpec { ty, init: None }, edge: None, attributes: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pou {
+    pub kind: PouKind,
+    pub name: Ident,
+    pub result: Option<TypeExpr>,
+    pub modifiers: Vec<Modifier>,
+    /// A block extends at most one other; an interface may extend several.
+    pub extends: Vec<Path>,
+    pub implements: Vec<Path>,
+    pub vars: Vec<VarBlock>,
+    pub body: Body,
+    /// Methods and property accessors.
+    pub methods: Vec<Pou>,
+    pub actions: Vec<Action>,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PouKind {
+    Function,
+    FunctionBlock,
+    Program,
+    Interface,
+    Method,
+    /// The accessors of a property. Each has the property's name, and its type as `result`.
+    Getter,
+    Setter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Modifier {
+    Public,
+    Private,
+    Protected,
+    Internal,
+    Final,
+    Abstract,
+    Override,
+}
+
+impl Pou {
+    pub fn new(kind: PouKind, name: Ident) -> Self {
+        Self {
+            kind,
+            name,
+            result: None,
+            modifiers: Vec::new(),
+            extends: Vec::new(),
+            implements: Vec::new(),
+            vars: Vec::new(),
+            body: Body::St(Vec::new()),
+            methods: Vec::new(),
+            actions: Vec::new(),
+            attributes: Vec::new(),
+        }
+    }
+}
+
+/// Code that uses its owner's variables and is called as `name()`, or run by a chart.
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub name: Ident,
+    pub body: Body,
+}
+
+/// `VAR_GLOBAL` outside any configuration. In text, `VAR_GLOBAL` under `{attribute 'list' := 'GVL'}` has a name.
+#[derive(Clone, Debug)]
+pub struct GlobalList {
+    pub name: Option<Ident>,
+    pub blocks: Vec<VarBlock>,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Configuration {
+    pub name: Ident,
+    pub globals: Vec<VarBlock>,
+    pub resources: Vec<Resource>,
+    /// `VAR_CONFIG`
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    /// `None` for tasks and programs that stand directly in the configuration.
+    pub name: Option<Ident>,
+    pub globals: Vec<VarBlock>,
+    pub tasks: Vec<Task>,
+    pub programs: Vec<ProgramInstance>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub name: Ident,
+    pub interval: Option<Expr>,
+    pub single: Option<Expr>,
+    pub priority: Option<Expr>,
+}
+
+/// `PROGRAM name WITH task : ty(connections)`. CODESYS runs a program under its own name: then `name` is `ty`.
+#[derive(Clone, Debug)]
+pub struct ProgramInstance {
+    pub name: Ident,
+    pub ty: Path,
+    pub task: Option<Ident>,
+    pub retain: Option<bool>,
+    pub connections: Vec<Arg>,
+    /// `block WITH task`
+    pub block_tasks: Vec<(Ident, Ident)>,
+}
+
+/// An address or initial value for one variable of one instance.
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub path: Path,
+    pub address: Option<Address>,
+    pub spec: TypeSpec,
+}

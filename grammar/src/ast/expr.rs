@@ -1,0 +1,201 @@
+//! Expressions and literals.
+
+use super::{Ident, Name, TypeExpr};
+use crate::Span;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Literal(Literal),
+    /// `INT#5`, `REAL#-1.0` or `Colour#Red`: a literal, which may be negated, or a name.
+    Typed(Name, Box<Expr>),
+    /// Also `THIS`, `SUPER` and `NULL`, which the checker knows.
+    Name(Name),
+    /// `.x`, which skips the local scope.
+    Global(Name),
+    /// `%IX0.1`
+    Direct(Box<Address>),
+    /// `a.b`; also bit access by a named constant, and qualification by a list, enumeration or namespace.
+    Member(Box<Expr>, Box<Ident>),
+    /// `x.3` and `x.%X3`
+    Bit(Box<Expr>, u32),
+    Index(Box<Expr>, Vec<Expr>),
+    /// `p^`
+    Deref(Box<Expr>),
+    /// Also the operators that look like calls: `ADR`, `SIZEOF`, `REF`, `MOD(a, b)`, `PREV`.
+    Call(Box<Expr>, Vec<Arg>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// `target := value` inside an expression; also the tail of `a := b := c` and `a S= b R= c`.
+    Assign(AssignOp, Box<Expr>, Box<Expr>),
+    /// `__UNWIRED()`: the end of a wire that leads nowhere. It runs as the default value of the type
+    /// that its place needs, and is any value in a proof.
+    Unwired,
+    /// Stands for text that did not parse. The error is already reported.
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Bool(bool),
+    Integer(u64),
+    /// Both roundings of the text, since rounding twice can differ from rounding once.
+    Real {
+        double: f64,
+        single: f32,
+    },
+    /// Bytes, with the escapes resolved.
+    String(Box<[u8]>),
+    WString(Box<[u16]>),
+    /// Nanoseconds: of a duration, since midnight, or since 1970. `long` marks `LTIME#` and its kin.
+    Time {
+        kind: TimeKind,
+        long: bool,
+        nanos: i64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TimeKind {
+    Duration,
+    Date,
+    TimeOfDay,
+    DateAndTime,
+}
+
+/// A directly represented variable such as `%QW2.1`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub area: Area,
+    /// `X`, `B`, `W`, `D` or `L`, in upper case, if written.
+    pub size: Option<char>,
+    /// Empty for `%I*`.
+    pub parts: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Area {
+    Input,
+    Output,
+    Memory,
+}
+
+#[derive(Clone, Debug)]
+pub enum Arg {
+    Positional(Expr),
+    /// `name := value`. CODESYS lets the value be left out.
+    Input {
+        name: Ident,
+        value: Option<Expr>,
+    },
+    /// `name => target` or `NOT name => target`. CODESYS lets the target be left out.
+    Output {
+        name: Ident,
+        negated: bool,
+        target: Option<Expr>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Plus,
+    Minus,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Pow,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    And,
+    Or,
+    Xor,
+    /// Also `&&` in a property.
+    AndThen,
+    /// Also `||` in a property, where `a -> b` is read as `NOT a OR_ELSE b`.
+    OrElse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssignOp {
+    /// `:=`
+    Store,
+    /// `S=`
+    Set,
+    /// `R=`
+    Reset,
+    /// `REF=`
+    Bind,
+}
+
+/// An initial value in a declaration.
+#[derive(Clone, Debug)]
+pub enum Initializer {
+    Expr(Expr),
+    /// `[1, 3(0), 2()]`
+    Array(Vec<ArrayItem>, Span),
+    /// `(x := 1, y := 2)`
+    Struct(Vec<(Ident, Initializer)>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct ArrayItem {
+    pub repeat: Option<Expr>,
+    pub value: Option<Initializer>,
+}
+
+/// A type with its optional initial value.
+#[derive(Clone, Debug)]
+pub struct TypeSpec {
+    pub ty: TypeExpr,
+    pub init: Option<Initializer>,
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+
+    pub fn name(ident: &Ident) -> Self {
+        Self::new(ExprKind::Name(ident.name.clone()), ident.span)
+    }
+
+    pub fn bool(value: bool, span: Span) -> Self {
+        Self::new(ExprKind::Literal(Literal::Bool(value)), span)
+    }
+
+    pub fn member(self, member: Ident) -> Self {
+        let span = self.span;
+        Self::new(ExprKind::Member(Box::new(self), Box::new(member)), span)
+    }
+
+    pub fn call(self, args: Vec<Arg>) -> Self {
+        let span = self.span;
+        Self::new(ExprKind::Call(Box::new(self), args), span)
+    }
+
+    pub fn unary(op: UnaryOp, operand: Expr) -> Self {
+        let span = operand.span;
+        Self::new(ExprKind::Unary(op, Box::new(operand)), span)
+    }
+
+    pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Self {
+        let span = left.span.to(right.span);
+        Self::new(ExprKind::Binary(op, Box::new(left), Box::new(right)), span)
+    }
+}

@@ -1,0 +1,254 @@
+//! A whole project: its POUs, variables, tasks and property monitors.
+
+use super::{Constant, Place, Scalar, Stmt, Type, TypeId, TypeKind, index};
+use crate::target::Target;
+use stc_grammar::Span;
+use stc_grammar::ast::{Address, Name, Section};
+
+index!(PouId into Pou);
+index!(RoutineId into Routine);
+index!(GlobalId into Variable);
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub target: Target,
+    pub types: Vec<Type>,
+    pub pous: Vec<Pou>,
+    pub routines: Vec<Routine>,
+    /// Everything that exists once: globals, program instances, VAR_STAT, and the monitors' state.
+    pub globals: Vec<Variable>,
+    pub configuration: Configuration,
+    pub monitor: Monitor,
+}
+
+/// A function block, program or interface. A function is a [`Routine`] with no owner.
+#[derive(Clone, Debug)]
+pub struct Pou {
+    pub name: Name,
+    pub kind: PouKind,
+    pub origin: Origin,
+    pub span: Span,
+    /// The members of `base` come first, at the same indices. A block starts with EN and ENO, unless
+    /// they are disabled, and goes on in the order of declaration.
+    pub members: Vec<Variable>,
+    pub base: Option<PouId>,
+    /// Every interface that it implements or extends, directly or not.
+    pub interfaces: Vec<PouId>,
+    /// Takes no parameters: the caller stores the inputs before it and reads the outputs after it.
+    /// It tests EN, sets ENO and resets VAR_TEMP itself. `None` for an interface.
+    pub body: Option<RoutineId>,
+    /// Runs on each instance at a cold start, once every constant initial value is in place and after
+    /// the `start` of the instances that it holds: initial values that are not constant, and the
+    /// FB_init of those instances. It covers `base` too.
+    pub start: Option<RoutineId>,
+    /// For every inherited or interface routine that this POU replaces: that routine, and what runs instead.
+    pub overrides: Vec<(RoutineId, RoutineId)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PouKind {
+    FunctionBlock,
+    Program,
+    Interface,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    User,
+    /// A standard block that MatIEC's `iec_std_FB.h` has, with the same members.
+    Header,
+    /// Any other part of stc's own library. Its C is emitted with the program, prefixed `stc_`.
+    Runtime,
+    /// Declared where MatIEC's code generation is disabled: the headers already hold its C.
+    Included,
+}
+
+/// A function, method, accessor or action, the body of a POU, or code that the checker made.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub name: Name,
+    pub kind: RoutineKind,
+    pub origin: Origin,
+    pub span: Span,
+    /// The POU of [`super::Root::This`].
+    pub owner: Option<PouId>,
+    /// The parameters come first: a function's are EN and ENO, unless they are disabled, and then
+    /// as declared. Other variables take their initial value at each call, except a [`Storage::Temporary`].
+    pub locals: Vec<Variable>,
+    pub params: usize,
+    /// The local that holds the result.
+    pub result: Option<u32>,
+    /// `None` where the POU is declared with no body.
+    pub body: Option<Vec<Stmt>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoutineKind {
+    Function,
+    Body,
+    /// Also an action or an accessor. Its name is unique within its owner.
+    Method,
+    /// A [`Pou::start`], or glue of the configuration or the monitor.
+    Generated,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// For a global of a named list, `List.name`.
+    pub name: Name,
+    pub ty: TypeId,
+    pub section: Section,
+    pub storage: Storage,
+    pub init: Constant,
+    /// The variable or its type declares an initial value.
+    pub initialised: bool,
+    pub constant: bool,
+    /// `None` follows the enclosing instance.
+    pub retain: Option<bool>,
+    /// A pragma lets the outside world write it.
+    pub exposed: bool,
+    /// Made by stc, not declared by the user. It is never an input and is left out of listings.
+    pub hidden: bool,
+    /// For a global or program instance: the index of the resource that declares it.
+    pub resource: Option<usize>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Own,
+    /// A local for an intermediate result, always written before it is read.
+    Temporary,
+    /// `AT`. Variables at one address share their value. An address with no parts (`%I*`) is the
+    /// variable's own, unless the configuration assigns one.
+    Located(Address),
+    /// VAR_EXTERNAL: the global of this name in the running resource, or else in the configuration.
+    /// This is the first one, which is the only one unless several resources declare the name.
+    External(GlobalId),
+    /// VAR_IN_OUT where the target passes it by reference.
+    Reference,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Configuration {
+    pub name: Name,
+    /// False where stc made the configuration up, under `--entry` or for want of one.
+    pub declared: bool,
+    pub resources: Vec<Name>,
+    /// Nanoseconds between scans: the greatest common divisor of the task intervals. Above zero.
+    pub tick: i64,
+    pub tasks: Vec<Task>,
+    /// In the order in which they run within a tick.
+    pub jobs: Vec<Job>,
+    /// Runs last at a cold start: initial values of VAR_CONFIG, and for the globals what [`Pou::start`]
+    /// does for members.
+    pub start: Option<RoutineId>,
+    /// Addresses that VAR_CONFIG gives to members declared `AT %I*`.
+    pub addresses: Vec<(Place, Address)>,
+    /// `%IW2` is at byte 2, as in TwinCAT, and not at byte 4. It matters where addresses alias.
+    pub byte_addressed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub name: Name,
+    pub resource: usize,
+    pub priority: u32,
+    /// Due in every tick whose number, from zero, is a multiple of this.
+    pub period: Option<u64>,
+    /// SINGLE: a function with no parameters whose BOOL result is read when the tick starts. The task
+    /// is due when that has risen, and `period` counts only while it is false.
+    pub single: Option<RoutineId>,
+}
+
+/// One program instance in the schedule.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// The instance; for a function under `--entry`, an instance of a program made to call it.
+    pub instance: GlobalId,
+    pub resource: usize,
+    /// The index of its task. With none it runs in every tick.
+    pub task: Option<usize>,
+    /// A function with no parameters that copies the configuration's connections in, calls the
+    /// instance, and copies its connections out.
+    pub run: RoutineId,
+    /// A function with no parameters that copies `environment.connections`, just before `run`.
+    pub connect: Option<RoutineId>,
+    /// The members that are free inputs: VAR_INPUT that the configuration does not connect, and under
+    /// `--entry` VAR_IN_OUT too, unless it is a [`Storage::Reference`].
+    pub inputs: Vec<u32>,
+    /// Under `--entry`: the globals that `run` binds to reference members. They are free inputs.
+    pub arguments: Vec<GlobalId>,
+}
+
+/// The properties and the environment, as functions with no parameters. They are no part of the plant's C.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor {
+    /// Runs once, after the cold start.
+    pub start: Option<RoutineId>,
+    /// Runs when the inputs have been sampled, and holds the assumptions.
+    pub before_scan: Option<RoutineId>,
+    /// Runs when a scan is complete, and holds the assertions. Those of kind `assertion` are in the POUs.
+    pub after_scan: Option<RoutineId>,
+    /// For each property, the variables that it names.
+    pub named: Vec<Vec<Place>>,
+    /// `environment.inputs`, `writable`, `private` and `constants`, and the destinations of its
+    /// `connections`. Every index in these places is constant.
+    pub roles: Vec<(Place, Role)>,
+}
+
+/// What happens to a variable between scans.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It takes any value of its type.
+    Free,
+    /// It keeps its value or is overwritten from outside.
+    Writable,
+    /// It takes any value before the first scan, and keeps it.
+    Constant,
+    /// It keeps its value.
+    State,
+}
+
+impl Program {
+    /// What a type is, seen through aliases and subranges.
+    pub fn kind(&self, ty: TypeId) -> &TypeKind {
+        resolve(&self.types, ty)
+    }
+
+    /// How a value of this type is held, if it is a scalar.
+    pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
+        self.kind(ty).scalar()
+    }
+
+    /// Whether `pou` is, extends or implements `ancestor`.
+    pub fn is_a(&self, pou: PouId, ancestor: PouId) -> bool {
+        self.pous[pou].interfaces.contains(&ancestor)
+            || std::iter::successors(Some(pou), |&pou| self.pous[pou].base).any(|pou| pou == ancestor)
+    }
+
+    /// What a dynamic call of `routine` runs on an instance of `pou`.
+    pub fn dispatch(&self, pou: PouId, routine: RoutineId) -> RoutineId {
+        self.pous[pou].overrides.iter().find(|pair| pair.0 == routine).map_or(routine, |pair| pair.1)
+    }
+}
+
+/// What a type is, seen through aliases and subranges.
+pub fn resolve(types: &[Type], ty: TypeId) -> &TypeKind {
+    match &types[ty.index()].kind {
+        TypeKind::Alias(base) | TypeKind::Subrange { base, .. } => resolve(types, *base),
+        kind => kind,
+    }
+}
+
+impl TypeKind {
+    /// How a value of a resolved type is held, if it is a scalar.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match *self {
+            Self::Number(scalar) | Self::BitString(scalar) => Some(scalar),
+            Self::Time { scalar, .. } | Self::Enum { scalar, .. } => Some(scalar),
+            Self::Pointer(_) => Some(Scalar::U64),
+            _ => None,
+        }
+    }
+}

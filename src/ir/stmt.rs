@@ -1,0 +1,205 @@
+//! Places and statements.
+
+use super::{Constant, Expr, GlobalId, PouId, RoutineId, TypeId};
+use stc_grammar::Span;
+
+/// An expression of the IR.
+pub type Term = Expr<Read>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Read {
+    /// The value of a scalar place.
+    Place(Place),
+    /// A pointer to a place. Its object is the declared variable that holds the place.
+    Address(Place),
+    /// The time of this tick in nanoseconds, as [`super::Scalar::I64`].
+    Clock,
+    /// Whether a pointer to an instance is not null and its POU is, extends or implements this one.
+    InstanceOf(Box<Term>, PouId),
+}
+
+/// An object and a path into it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub root: Root,
+    pub steps: Vec<Step>,
+    /// The type at the end of the path.
+    pub ty: TypeId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Root {
+    /// A variable of the running routine, by index.
+    Local(u32),
+    /// The instance that the routine runs on.
+    This,
+    Global(GlobalId),
+    /// What a pointer points at, seen as this type. A [`StmtKind::CheckAccess`] comes before each use.
+    Deref(Box<Term>, TypeId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// A field of a structure or a member of an instance, by index. A member that is external,
+    /// located or a reference stands for what it refers to.
+    Field(u32),
+    /// An element of an array or a character of a string: one [`super::Scalar::I32`] for each dimension,
+    /// counted from zero and already guarded.
+    Index(Vec<Term>),
+    /// The length of a counted string.
+    Length,
+}
+
+/// A value of any type.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Scalar(Term),
+    /// A copy of a string, array, structure or instance. It has the destination's type, except that
+    /// strings may differ in capacity: the excess is cut off.
+    Copy(Place),
+    /// A constant of the destination's type.
+    Constant(Constant),
+}
+
+/// Names a block within one routine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    Assign(Place, Value),
+    /// The first arm whose condition holds runs, or else the last field.
+    If(Vec<(Term, Vec<Stmt>)>, Vec<Stmt>),
+    /// Runs once. RETURN, EXIT, CONTINUE and forward jumps are each a `Break` out of one.
+    Block(Label, Vec<Stmt>),
+    /// Runs until a `Break` leaves it, by its own label or an outer one. Backward jumps become one too.
+    Loop(Label, Vec<Stmt>),
+    Break(Label),
+    Call(Call),
+    /// Points a [`super::Storage::Reference`] member of an instance at a place, for the call that follows.
+    Bind {
+        member: Place,
+        to: Place,
+    },
+    /// A catchable fault in `body`, or in what it calls, stores its code (a [`super::Scalar::U32`])
+    /// and goes to `handler`.
+    Try {
+        body: Vec<Stmt>,
+        code: Option<Place>,
+        handler: Vec<Stmt>,
+    },
+    Raise(Fault),
+    /// Raises [`Fault::OutOfBounds`] unless a place behind a pointer, which is not null, lies wholly
+    /// inside the pointer's object. For a string that ends at a zero, the part up to that zero must.
+    CheckAccess(Place),
+    /// Does nothing when run. In a proof the scalar place takes any value.
+    Unspecified(Place, Unspecified),
+    /// C that `translate` copies, and that the simulator and the verifier refuse.
+    InlineC(String),
+    /// An integer result or conversion does not fit if this holds. Present only when a property asks.
+    Overflow(Term),
+    /// The property with this index is violated unless this holds. The run goes on.
+    Assert(usize, Term),
+    /// Runs in which this does not hold are not considered.
+    Assume(Term),
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub routine: RoutineId,
+    /// The instance, for the body, a method or an action of a block or program.
+    pub instance: Option<Place>,
+    /// Run what the instance's own POU has in [`super::Pou::overrides`] for `routine`, if anything.
+    pub dynamic: bool,
+    /// One for each parameter of the routine.
+    pub args: Vec<Arg>,
+    /// Takes the result, and has exactly its type. Like the outputs, it is not written after a fault.
+    pub result: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Arg {
+    In(Value),
+    /// A place of exactly the parameter's type, written when the routine returns.
+    Out(Option<Place>),
+    /// Bound if the parameter is a [`super::Storage::Reference`]; otherwise copied in and out.
+    InOut(Place),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    DivideByZero,
+    /// The least DINT or LINT divided by -1.
+    DivideOverflow,
+    FloatDivideByZero,
+    NullPointer,
+    /// An index or pointer left its object. No `__TRY` catches it.
+    OutOfBounds,
+    /// Raised by a POU that has no body.
+    External,
+}
+
+impl Fault {
+    /// The `__SYSTEM.ExceptionCode` of the fault.
+    pub fn code(self) -> u32 {
+        match self {
+            Self::DivideByZero | Self::DivideOverflow => 0x102,
+            Self::FloatDivideByZero => 0x152,
+            Self::NullPointer => 0x51,
+            Self::OutOfBounds => 0x101,
+            Self::External => 0xFFFF_FFFF,
+        }
+    }
+
+    pub fn is_catchable(self) -> bool {
+        self != Self::OutOfBounds
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::DivideByZero => "division by zero",
+            Self::DivideOverflow => "division of the least integer by -1",
+            Self::FloatDivideByZero => "REAL division by zero",
+            Self::NullPointer => "use of a null pointer",
+            Self::OutOfBounds => "an index or pointer outside its object",
+            Self::External => "a fault in a POU that has no body",
+        }
+    }
+}
+
+/// Why a proof may not rely on a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Unspecified {
+    /// Controllers differ here, as for a REAL outside the range of the integer that it is converted to.
+    TargetDependent,
+    LostWire,
+    /// The doing of a POU that has no body.
+    External,
+    /// Another task may interrupt this one.
+    Preemption,
+}
+
+/// Visits each statement and then those inside it.
+pub fn walk<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
+    for stmt in body {
+        visit(stmt);
+        match &stmt.kind {
+            StmtKind::If(arms, otherwise) => {
+                arms.iter().for_each(|(_, arm)| walk(arm, visit));
+                walk(otherwise, visit);
+            }
+            StmtKind::Block(_, inner) | StmtKind::Loop(_, inner) => walk(inner, visit),
+            StmtKind::Try { body, handler, .. } => {
+                walk(body, visit);
+                walk(handler, visit);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! stc: a compiler and verifier for PLC programs. `docs/architecture.md` describes the stages.
+
+pub mod ir;
+
+pub mod source;
+
+pub mod target;
+
+pub mod simulate;
+
+pub mod value;
+
+pub mod verify;

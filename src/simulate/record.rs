@@ -1,0 +1,62 @@
+//! What goes into a simulation and what comes out of it.
+
+use crate::ir::Fault;
+use crate::value::{Notation, Value};
+use stc_grammar::Span;
+
+/// The inputs of a run, as changes in the order of their scans.
+///
+/// A value is written at the start of its scan and of every later one, until the next change of that
+/// input. An input with no value is left alone, so it keeps its initial value or what the program wrote.
+pub type Stimulus<I = usize, V = crate::ir::Bits> = Vec<Change<I, V>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change<I = usize, V = crate::ir::Bits> {
+    /// Counted from one.
+    pub scan: u64,
+    pub input: I,
+    /// `None` stops writing the input.
+    pub value: Option<V>,
+}
+
+/// Why a scan did not complete, or a property did not hold.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The statement; for a property checked after the scan, the last write to a variable that it names.
+    pub span: Span,
+    /// The instance that was running, such as `instance0.check_pumps0`.
+    pub instance: String,
+    /// The variables that show it: a loop's repeating state, or those that the property names.
+    pub values: Vec<(String, Value)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// The state of a loop repeats after this many passes.
+    Repeats(u64),
+    /// The scan made more passes through loops than the watchdog allows, which is this many.
+    Watchdog(u64),
+    Fault(Fault),
+    Overflow,
+    Property,
+}
+
+/// The values of some variables after each scan, as their changes.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub scans: u64,
+    /// Nanoseconds between scans.
+    pub tick: i64,
+    pub waves: Vec<Wave>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Wave {
+    pub name: String,
+    /// `None` for a string.
+    pub notation: Option<Notation>,
+    pub is_input: bool,
+    /// The scan, from one, and the value from then on.
+    pub changes: Vec<(u64, Value)>,
+}

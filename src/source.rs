@@ -1,0 +1,84 @@
+//! The text of every loaded file, and the way from a span to a line and column.
+
+use stc_grammar::{FileId, Span};
+use std::sync::OnceLock;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<SourceFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// The path as the user gave it.
+    pub name: String,
+    pub text: std::sync::Arc<str>,
+    /// Parts of an XML file, each described in the engineer's terms: `POU main, localId 12`.
+    pub regions: Vec<(Span, String)>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+/// A place as people name it. Lines and columns count from one.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// The innermost region, for a place in a drawing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<String>,
+    #[serde(skip)]
+    pub span: Span,
+}
+
+impl Sources {
+    pub fn add(&mut self, name: impl Into<String>, text: impl Into<std::sync::Arc<str>>) -> FileId {
+        let (name, text) = (name.into(), text.into());
+        self.files.push(SourceFile { name, text, regions: Vec::new(), line_starts: OnceLock::new() });
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0 as usize]
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        (0..).map(FileId).zip(&self.files)
+    }
+
+    pub fn describe_region(&mut self, span: Span, description: String) {
+        self.files[span.file.0 as usize].regions.push((span, description));
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let file = self.file(span.file);
+        let at = file.text.floor_char_boundary(span.start as usize);
+        let line = file.line(at);
+        let around =
+            file.regions.iter().filter(|(region, _)| (region.start..region.end).contains(&span.start));
+        Location {
+            file: file.name.clone(),
+            line,
+            column: file.text[file.line_starts()[line - 1]..at].chars().count() + 1,
+            element: around.min_by_key(|(region, _)| region.end - region.start).map(|(_, text)| text.clone()),
+            span,
+        }
+    }
+}
+
+impl SourceFile {
+    pub fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| codespan_reporting::files::line_starts(&self.text).collect())
+    }
+
+    /// The line, counted from one, that holds a byte.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}

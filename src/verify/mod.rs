@@ -1,0 +1,5 @@
+//! Deciding properties.
+
+mod outcome;
+
+pub use outcome::*;

@@ -1,0 +1,109 @@
+//! What a run of the verifier found, as data for the reports.
+
+use crate::simulate::{Failure, Stimulus, Trace};
+use crate::target::Target;
+use crate::value::Value;
+use stc_grammar::Span;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Safe,
+    Unknown,
+    Violation,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub target: Target,
+    /// One for each property, in the order of the property file.
+    pub properties: Vec<Decision>,
+    pub latent: Vec<Latent>,
+    /// Every leaf that the outside world can set.
+    pub inputs: Vec<InputSummary>,
+    /// What the verdicts take for granted, such as that a POU with no body returns.
+    pub assumptions: Vec<String>,
+    /// Vacuity, a reachable hang that ends runs early, and the like.
+    pub warnings: Vec<String>,
+}
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        self.properties.iter().map(|decision| decision.verdict).max().unwrap_or(Verdict::Safe)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct InputSummary {
+    pub name: String,
+    pub role: crate::ir::Role,
+}
+
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub verdict: Verdict,
+    /// What decided it, such as `ranges` or `esbmc-bmc`. It starts with `esbmc` where ESBMC did.
+    pub method: String,
+    /// The same for people: "proved by ESBMC, by induction over 2 scans". For UNKNOWN, why, and what to try.
+    pub explanation: String,
+    /// Behind an UNKNOWN: no run of up to this many scans breaks the property.
+    pub checked_scans: Option<u64>,
+    /// For a VIOLATION, and for a SAFE of kind `reachable`.
+    pub witness: Option<Witness>,
+    /// The variables that the property names, each with the statements that write it.
+    pub writers: Vec<(String, Vec<Span>)>,
+    pub triggers: Option<Triggers>,
+    /// The call of ESBMC that decided it.
+    pub solver: Option<SolverCall>,
+    pub time: Duration,
+}
+
+/// A run that the simulator has replayed on the whole program.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub target: Target,
+    /// It fails in this scan, counted from one.
+    pub scans: u64,
+    /// Nanoseconds between scans.
+    pub tick: i64,
+    /// Only the inputs that matter, and only where they change.
+    pub stimulus: Stimulus<String, Value>,
+    /// Those among them that are writes from outside to a variable that otherwise keeps its value.
+    pub outside_writes: Vec<String>,
+    pub failure: Failure,
+    /// The timers that expire on the way: instance, preset and scan.
+    pub timers: Vec<(String, Value, u64)>,
+    /// The inputs that matter, the variables that the property names, and the state nearest to them.
+    /// Present where [`super::Options::traces`] asks for it.
+    pub trace: Option<Trace>,
+}
+
+/// An endless loop that a POU shows alone, with free inputs, although today's wiring does not reach it.
+#[derive(Clone, Debug)]
+pub struct Latent {
+    pub pou: String,
+    pub witness: Witness,
+}
+
+#[derive(Clone, Debug)]
+pub struct Triggers {
+    pub list: Vec<Trigger>,
+    /// It is proved that the property holds in every scan whose inputs meet none of the conditions.
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    /// ST over the inputs of the failing scan; `TRUE` where they do not matter.
+    pub condition: String,
+    /// What must come before: a delay or a sequence of inputs.
+    pub arming: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SolverCall {
+    pub arguments: Vec<String>,
+    pub source: String,
+    pub output: String,
+}
