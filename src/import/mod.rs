@@ -1,0 +1,3 @@
+//! Reads every source format into the syntax tree.
+
+pub mod xml;
