@@ -2,6 +2,8 @@
 
 pub mod import;
 
+pub mod emit;
+
 pub mod ir;
 
 pub mod source;

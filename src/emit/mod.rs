@@ -1,0 +1,3 @@
+//! From the IR to C.
+
+pub mod c;
