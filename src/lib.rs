@@ -1,5 +1,7 @@
 //! stc: a compiler and verifier for PLC programs. `docs/architecture.md` describes the stages.
 
+pub mod check;
+
 pub mod import;
 
 pub mod emit;

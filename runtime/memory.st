@@ -1,0 +1,88 @@
+(* Memory functions of TwinCAT's Tc2_System and of CODESYS's MemUtils and SysMem. Like those, they do
+   nothing for a null pointer. *)
+
+FUNCTION MEMCPY : UDINT
+  VAR_INPUT
+    {attribute 'alias' := 'pbyDest'} destAddr : POINTER TO BYTE;
+    {attribute 'alias' := 'pbySrc'} srcAddr : POINTER TO BYTE;
+    {attribute 'alias' := 'dwSize'} n : UDINT;
+  END_VAR
+  VAR i : LINT; END_VAR
+  IF destAddr = 0 OR srcAddr = 0 THEN RETURN; END_IF;
+  FOR i := 0 TO TO_LINT(n) - 1 DO
+    destAddr[i] := srcAddr[i];
+  END_FOR;
+  MEMCPY := n;
+END_FUNCTION
+
+FUNCTION MEMMOVE : UDINT
+  VAR_INPUT destAddr, srcAddr : POINTER TO BYTE; n : UDINT; END_VAR
+  VAR i : LINT; END_VAR
+  IF destAddr <= srcAddr THEN
+    MEMMOVE := MEMCPY(destAddr, srcAddr, n);
+  ELSIF srcAddr <> 0 THEN
+    FOR i := 1 TO TO_LINT(n) DO
+      destAddr[TO_LINT(n) - i] := srcAddr[TO_LINT(n) - i];
+    END_FOR;
+    MEMMOVE := n;
+  END_IF;
+END_FUNCTION
+
+FUNCTION MEMSET : UDINT
+  VAR_INPUT
+    {attribute 'alias' := 'pbyDest'} destAddr : POINTER TO BYTE;
+    {attribute 'alias' := 'byValue'} fillByte : USINT;
+    {attribute 'alias' := 'dwSize'} n : UDINT;
+  END_VAR
+  VAR i : LINT; END_VAR
+  IF destAddr = 0 THEN RETURN; END_IF;
+  FOR i := 0 TO TO_LINT(n) - 1 DO
+    destAddr[i] := TO_BYTE(fillByte);
+  END_FOR;
+  MEMSET := n;
+END_FUNCTION
+
+(* -1, 0 or 1 by the first byte that differs, and 16#FF where there is nothing to compare. *)
+FUNCTION MEMCMP : DINT
+  VAR_INPUT pBuf1, pBuf2 : POINTER TO BYTE; n : UDINT; END_VAR
+  VAR i : LINT; END_VAR
+  IF pBuf1 = 0 OR pBuf2 = 0 OR n = 0 THEN
+    MEMCMP := 16#FF;
+    RETURN;
+  END_IF;
+  FOR i := 0 TO TO_LINT(n) - 1 DO
+    IF pBuf1[i] <> pBuf2[i] THEN
+      MEMCMP := SEL(pBuf1[i] > pBuf2[i], DINT#-1, DINT#1);
+      RETURN;
+    END_IF;
+  END_FOR;
+END_FUNCTION
+
+FUNCTION SysMemCpy : POINTER TO BYTE
+  VAR_INPUT pDest, pSrc : POINTER TO BYTE; udiCount : ULINT; END_VAR
+  MEMCPY(pDest, pSrc, __BYTES(udiCount));
+  SysMemCpy := pDest;
+END_FUNCTION
+
+FUNCTION SysMemMove : POINTER TO BYTE
+  VAR_INPUT pDest, pSrc : POINTER TO BYTE; udiCount : ULINT; END_VAR
+  MEMMOVE(pDest, pSrc, __BYTES(udiCount));
+  SysMemMove := pDest;
+END_FUNCTION
+
+FUNCTION SysMemSet : POINTER TO BYTE
+  VAR_INPUT pDest : POINTER TO BYTE; udiValue : UDINT; udiCount : ULINT; END_VAR
+  MEMSET(pDest, TO_USINT(udiValue), __BYTES(udiCount));
+  SysMemSet := pDest;
+END_FUNCTION
+
+FUNCTION SysMemCmp : DINT
+  VAR_INPUT pBuffer1, pBuffer2 : POINTER TO BYTE; udiCount : ULINT; END_VAR
+  IF udiCount > 0 THEN SysMemCmp := MEMCMP(pBuffer1, pBuffer2, __BYTES(udiCount)); END_IF;
+END_FUNCTION
+
+(* No object is as large as the greatest UDINT, so a count beyond that still leaves its object. *)
+FUNCTION __BYTES : UDINT
+  VAR_INPUT IN : ULINT; END_VAR
+  __BYTES := TO_UDINT(MIN(IN, 16#FFFFFFFF));
+END_FUNCTION

@@ -1,0 +1,3 @@
+//! From the syntax tree to the typed IR.
+
+pub mod runtime;
