@@ -17,3 +17,5 @@ pub mod simulate;
 pub mod value;
 
 pub mod verify;
+
+pub mod esbmc;

@@ -1,0 +1,56 @@
+//! One call of ESBMC, under a deadline and a limit on memory.
+
+use super::supervisor::{Run, Supervisor};
+use super::{Answer, Error, Esbmc, Reply, output};
+use std::io;
+use std::process::Command;
+use std::sync::PoisonError;
+use std::time::Instant;
+
+const SOURCE_FILE: &str = "model.c";
+
+/// It covers address space that ESBMC reserves and never touches, among it a stack of 512 MB.
+const MEMORY_LIMIT: &str = "3g";
+
+impl Esbmc {
+    /// Checks a C program. `arguments` are ESBMC's options; a `--memlimit` among them replaces stc's own.
+    pub fn run(
+        &self,
+        source: &str,
+        arguments: &[String],
+        deadline: Instant,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Reply, Error> {
+        let mut arguments = [&[SOURCE_FILE.to_owned()], arguments].concat();
+        if !arguments.iter().any(|argument| argument.starts_with("--memlimit")) {
+            arguments.extend(["--memlimit", MEMORY_LIMIT].map(String::from));
+        }
+        let stop = || cancelled() || Instant::now() >= deadline;
+        if stop() {
+            return Ok(Reply { answer: Answer::OutOfTime, output: String::new(), arguments });
+        }
+        let Run { status, output } = self
+            .call(source, &arguments, &stop)
+            .map_err(|error| Error::Start { path: self.path.clone(), reason: error.to_string() })?;
+        match status.map_or(Ok(Answer::OutOfTime), |status| output::read(&output, status)) {
+            Ok(answer) => Ok(Reply { answer, output, arguments }),
+            Err(reason) => Err(Error::NoVerdict { reason, output }),
+        }
+    }
+
+    fn call(&self, source: &str, arguments: &[String], stop: &dyn Fn() -> bool) -> io::Result<Run> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let supervisor = spare.map_or_else(Supervisor::start, Ok)?;
+        std::fs::write(supervisor.folder().join(SOURCE_FILE), source)?;
+        let mut command = Command::new(&self.path);
+        command.args(arguments).current_dir(supervisor.folder());
+        // ESBMC adds the user's standing options, and one such as `--no-assertions` would prove anything.
+        command.env("ESBMC_CONFIG_FILE", "").env_remove("ESBMC_OPTS");
+        let run = supervisor.run(command, stop)?;
+        if run.status.is_some() {
+            idle().push(supervisor);
+        }
+        Ok(run)
+    }
+}

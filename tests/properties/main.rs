@@ -1,0 +1,6 @@
+//! Property files, their monitors, the benchmarks, and the calls of ESBMC.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod esbmc;

@@ -1,0 +1,135 @@
+//! What the integration tests share: the binary, temporary projects, ESBMC and the outside material.
+//!
+//! A test binary takes it in with `#[path = "../support/mod.rs"] mod support;`.
+
+#![allow(dead_code, reason = "each test binary uses a part")]
+
+use stc::esbmc::{self, Esbmc};
+use std::ffi::OsStr;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+/// The user's ESBMC, or else the pinned one, which is installed on first use.
+pub fn esbmc() -> &'static Esbmc {
+    static ESBMC: LazyLock<Result<Esbmc, esbmc::Error>> = LazyLock::new(|| match Esbmc::find(None) {
+        Err(esbmc::Error::NotFound) => esbmc::install(&|| false),
+        found => found,
+    });
+    ESBMC.as_ref().unwrap_or_else(|error| panic!("this test needs ESBMC: {error}"))
+}
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The folder that holds `corpus/` and `cases/`, for tests that are ignored by default.
+pub fn corpus() -> PathBuf {
+    folder_named_by("STC_CORPUS")
+}
+
+/// A built checkout of MatIEC, for tests that are ignored by default.
+pub fn matiec() -> PathBuf {
+    folder_named_by("MATIEC_DIR")
+}
+
+fn folder_named_by(variable: &str) -> PathBuf {
+    let value = std::env::var_os(variable).unwrap_or_else(|| panic!("this test needs {variable}"));
+    std::fs::canonicalize(value).unwrap_or_else(|error| panic!("{variable}: {error}"))
+}
+
+/// A temporary folder in which commands run, so that the paths that they print are short and stable.
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    /// A project with these files, each a relative path and its text.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::tempdir().expect("a temporary folder"));
+        for (name, text) in files {
+            project.write(name, text);
+        }
+        project
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().expect("a file name")).expect("a folder is made");
+        std::fs::write(&path, content).expect("a file is written");
+        path
+    }
+
+    /// Writes an executable shell script.
+    pub fn script(&self, name: &str, body: &str) -> PathBuf {
+        // A file that this process had open for writing while another test forked would be busy to execute.
+        let draft = self.write(&format!("{name}.draft"), format!("#!/bin/sh\n{body}\n"));
+        let path = self.path(name);
+        run(Command::new("cp").arg(&draft).arg(&path)).exits(0);
+        std::fs::remove_file(draft).expect("the draft is removed");
+        std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).expect("a mode is set");
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Any program, set to run in the project.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.root()).env("NO_COLOR", "1").stdin(Stdio::null());
+        command
+    }
+
+    /// stc with these arguments, not yet started. The commands that need ESBMC are given one.
+    pub fn stc_command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_stc"));
+        if matches!(arguments.first(), Some(&("verify" | "suite" | "record"))) {
+            command.env("STC_ESBMC", esbmc().path());
+        }
+        command.args(arguments);
+        command
+    }
+
+    /// Runs stc to its end.
+    pub fn stc(&self, arguments: &[&str]) -> Output {
+        run(&mut self.stc_command(arguments))
+    }
+}
+
+#[derive(Debug)]
+pub struct Output {
+    /// `None` after a signal.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command) -> Output {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Output { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+impl Output {
+    /// Asserts the exit status.
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
+    }
+}
