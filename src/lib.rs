@@ -19,3 +19,5 @@ pub mod value;
 pub mod verify;
 
 pub mod esbmc;
+
+pub mod props;

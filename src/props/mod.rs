@@ -1,0 +1,157 @@
+//! Property files: what must hold of a program, and what is known of its plant. `docs/properties.md` is
+//! the reference. The checker turns a [`Spec`] into monitors.
+
+pub mod codes;
+
+use stc_grammar::Span;
+use stc_grammar::ast::Expr;
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    /// Never empty. The ids differ, even without regard to case.
+    pub properties: Vec<Property>,
+    pub environment: Environment,
+}
+
+#[derive(Clone, Debug)]
+pub struct Property {
+    pub id: String,
+    pub kind: Kind,
+    pub justification: Option<String>,
+    pub description: Option<String>,
+    /// What it claims, in one line.
+    pub statement: String,
+    /// Its id in the property file; `None` for a default check.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// True after every scan.
+    Invariant(Expr),
+    /// No two are true after any scan.
+    MutualExclusion(Vec<Expr>),
+    /// True after no scan.
+    Reachability(Expr),
+    /// True after some scan.
+    Reachable(Expr),
+    /// True after no scan.
+    Absence(Expr),
+    DivZero,
+    ArrayBounds,
+    Overflow,
+    /// True whenever the statement at the location is about to run.
+    Assertion {
+        expression: Expr,
+        location: Location,
+    },
+    Response(Box<Response>),
+    Termination,
+}
+
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// The name of a source file, with as many of its folders as the user gave.
+    pub file: String,
+    pub line: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub trigger: Expr,
+    pub response: Expr,
+    pub limit: Limit,
+    /// One scan of the trigger starts the wait, and only the response ends it.
+    pub latched: bool,
+}
+
+/// How long a trigger may wait for its response.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Scans(u64),
+    Nanoseconds(i64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    pub inputs: Vec<Expr>,
+    pub writable: Vec<Expr>,
+    pub private: Vec<Expr>,
+    pub constants: Vec<Expr>,
+    /// Each with its text, on one line.
+    pub assume: Vec<(Expr, String)>,
+    /// Destination and source.
+    pub connections: Vec<(Expr, Expr)>,
+}
+
+impl Spec {
+    /// What is checked when there is no property file.
+    pub fn default_checks() -> Self {
+        let check = |id: &str, kind: Kind| Property {
+            id: id.into(),
+            statement: kind.statement(&|_| String::new()),
+            kind,
+            justification: None,
+            description: None,
+            span: None,
+        };
+        let properties = vec![
+            check("termination", Kind::Termination),
+            check("div_zero", Kind::DivZero),
+            check("array_bounds", Kind::ArrayBounds),
+        ];
+        Self { properties, environment: Environment::default() }
+    }
+}
+
+impl Kind {
+    /// The `kind` of the property file.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Invariant(_) => "invariant",
+            Self::MutualExclusion(_) => "mutual_exclusion",
+            Self::Reachability(_) => "reachability",
+            Self::Reachable(_) => "reachable",
+            Self::Absence(_) | Self::DivZero | Self::ArrayBounds | Self::Overflow => "absence",
+            Self::Assertion { .. } => "assertion",
+            Self::Response(_) => "response",
+            Self::Termination => "termination",
+        }
+    }
+
+    /// The claim in words. `written` gives the text of a field of the property.
+    fn statement(&self, written: &dyn Fn(&str) -> String) -> String {
+        match self {
+            Self::Invariant(_) => format!("always: {}", written("expression")),
+            Self::MutualExclusion(_) => format!("never two of: {}", written("variables")),
+            Self::Reachability(_) | Self::Absence(_) => format!("never: {}", written("expression")),
+            Self::Reachable(_) => format!("possible: {}", written("expression")),
+            Self::DivZero => "no uncaught division by zero".into(),
+            Self::ArrayBounds => "no index or pointer leaves its object".into(),
+            Self::Overflow => "every integer result and conversion fits".into(),
+            Self::Assertion { .. } => format!("at {}: {}", written("location"), written("expression")),
+            Self::Response(response) => {
+                let limit = match response.limit {
+                    Limit::Scans(1) => "1 scan".into(),
+                    Limit::Scans(scans) => format!("{scans} scans"),
+                    Limit::Nanoseconds(_) => written("within"),
+                };
+                let when = if response.latched { "after" } else { "while" };
+                format!("{when} {}, within {limit}: {}", written("trigger"), written("response"))
+            }
+            Self::Termination => "every scan finishes".into(),
+        }
+    }
+}
+
+impl Limit {
+    /// The most scans in a row that may end with the response still awaited. A response is seen only
+    /// at the end of a scan, so a duration is rounded down to whole ticks.
+    pub fn scans(self, tick: i64) -> u64 {
+        match self {
+            Self::Scans(scans) => scans,
+            Self::Nanoseconds(nanos) => (nanos / tick).unsigned_abs(),
+        }
+    }
+}
