@@ -2,6 +2,8 @@
 
 pub mod check;
 
+pub mod desugar;
+
 pub mod import;
 
 pub mod emit;

@@ -1,7 +1,7 @@
 //! The code of a POU: Structured Text, Instruction List or a Sequential Function Chart.
 
 use super::{Arg, AssignOp, Expr, Ident};
-use crate::Span;
+use crate::{Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub enum Body {
@@ -10,6 +10,8 @@ pub enum Body {
     Sfc(Chart),
     /// Declared with no code: `{external}` in place of the body, an abstract method or an interface's.
     External,
+    /// Code in a form that stc cannot read. Whatever needs the code reports this error.
+    Unread(Box<Diagnostic>),
 }
 
 #[derive(Clone, Debug)]

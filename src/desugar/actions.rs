@@ -1,0 +1,193 @@
+//! Action control: when each action of a chart runs, by the qualifiers of all the steps that name it.
+
+use super::sfc::{active, clear, no_time, store, time};
+use super::{Scope, codes};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use stc_grammar::Span;
+use stc_grammar::ast::{Association, BinaryOp, Expr, Ident, Name, Step, Stmt, StmtKind, UnaryOp};
+
+/// The actions of one chart, in the order in which steps first name them.
+pub struct Control(IndexMap<Name, Causes>);
+
+/// The conditions, from every step, that drive one action.
+#[derive(Default)]
+struct Causes {
+    span: Span,
+    /// It runs in this scan.
+    run: Vec<Expr>,
+    /// A variable falls, unless something else holds it. At other times the chart leaves it alone.
+    release: Vec<Expr>,
+    set: Vec<Expr>,
+    reset: Vec<Expr>,
+    /// SD and DS start a countdown to `set`, and SL one to `reset`: when, and from what duration.
+    delay: Vec<(Expr, Expr)>,
+    limit: Vec<(Expr, Expr)>,
+    cancel_delay: Vec<Expr>,
+}
+
+impl Control {
+    /// Adds to `out` what must be noted before the tokens move.
+    pub fn plan(steps: &[Step], scope: &mut Scope, out: &mut Vec<Stmt>) -> Self {
+        let mut control = Self(IndexMap::new());
+        for step in steps.iter().filter(|step| !step.associations.is_empty()) {
+            let was_active = scope.temporary("WAS_ACTIVE", Some("BOOL"), step.name.span);
+            out.push(Stmt::assign(was_active.clone(), active(&step.name), step.name.span));
+            for association in &step.associations {
+                let Ident { name, span } = association.action.clone();
+                let causes = control.0.entry(name).or_insert_with(|| Causes { span, ..Causes::default() });
+                causes.add(association, step, &was_active, scope);
+            }
+        }
+        control
+    }
+
+    /// Variables are written first. Then the bodies run, in the order of their declaration.
+    pub fn run(self, elapsed: &Expr, scope: &mut Scope, out: &mut Vec<Stmt>) {
+        let (mut writes, mut calls) = (Vec::new(), Vec::new());
+        for (name, mut causes) in self.0 {
+            let span = causes.span;
+            let order = scope.actions.get_index_of(&name);
+            let action = Expr::name(&Ident { name, span });
+            let stored = causes.remember(elapsed, scope, out);
+            if let Some(order) = order {
+                let runs = scope.temporary("RUNS", Some("BOOL"), span);
+                out.push(Stmt::assign(runs.clone(), any(causes.run.into_iter().chain(stored), span), span));
+                let call = Stmt::new(StmtKind::Expr(action.call(Vec::new())), span);
+                calls.push((order, Stmt::when(runs, vec![call], span)));
+            } else {
+                writes.push(causes.drive(action, stored));
+            }
+        }
+        calls.sort_by_key(|(order, _)| *order);
+        out.extend(writes.into_iter().chain(calls.into_iter().map(|(_, call)| call)));
+    }
+}
+
+impl Causes {
+    fn add(&mut self, association: &Association, step: &Step, was_active: &Expr, scope: &mut Scope) {
+        let span = association.qualifier.as_ref().unwrap_or(&association.action).span;
+        let qualifier =
+            association.qualifier.as_ref().map_or("N", |it| it.name.as_str()).to_ascii_uppercase();
+        let now = active(&step.name);
+        let entered = and(now.clone(), not(was_active.clone()));
+        let left = and(was_active.clone(), not(now.clone()));
+        let lasted = |op, duration| and(now.clone(), Expr::binary(op, time(&step.name), duration));
+        if step.initial && matches!(qualifier.as_str(), "P" | "P1" | "SD" | "DS" | "SL") {
+            let message = format!("`{qualifier}` acts only when the chart returns to `{}`", step.name.name);
+            scope.report(codes::INITIAL_PULSE.at(span, message));
+        }
+        match (qualifier.as_str(), association.duration.clone()) {
+            ("N", _) => self.runs(now, left),
+            ("P" | "P1", _) => self.runs(entered, Expr::bool(true, span)),
+            ("P0", _) => self.runs(left, Expr::bool(true, span)),
+            ("S", _) => self.set.push(now),
+            ("R", _) => self.reset.push(now),
+            ("L", Some(duration)) => {
+                self.runs(lasted(BinaryOp::Lt, duration), any([now, was_active.clone()], span));
+            }
+            ("D", Some(duration)) => self.runs(lasted(BinaryOp::Ge, duration), left),
+            ("SD", Some(duration)) => self.delay.push((entered, duration)),
+            ("DS", Some(duration)) => {
+                self.delay.push((entered, duration));
+                self.cancel_delay.push(left);
+            }
+            ("SL", Some(duration)) => {
+                self.set.push(entered.clone());
+                self.limit.push((entered, duration));
+            }
+            ("L" | "D" | "SD" | "DS" | "SL", None) => {
+                scope.report(
+                    codes::QUALIFIER.at(span, format!("the qualifier `{qualifier}` needs a duration")),
+                );
+            }
+            _ => {
+                scope.report(codes::QUALIFIER.at(span, format!("there is no action qualifier `{qualifier}`")))
+            }
+        }
+    }
+
+    fn runs(&mut self, when: Expr, release: Expr) {
+        self.run.push(when);
+        self.release.push(release);
+    }
+
+    /// Keeps the flag that says that the action is stored, if anything can store it.
+    fn remember(&mut self, elapsed: &Expr, scope: &mut Scope, out: &mut Vec<Stmt>) -> Option<Expr> {
+        let span = self.span;
+        let delay = countdown(&self.delay, &self.cancel_delay, &mut self.set, elapsed, scope, out);
+        let limit = countdown(&self.limit, &[], &mut self.reset, elapsed, scope, out);
+        if self.set.is_empty() {
+            return None;
+        }
+        let stored = scope.state("STORED", "BOOL", span);
+        for (causes, value, remaining) in [(&self.set, true, delay), (&self.reset, false, limit)] {
+            if !causes.is_empty() {
+                let then = [store(&stored, value)].into_iter().chain(remaining.as_ref().map(clear));
+                out.push(Stmt::when(any(causes.clone(), span), then.collect(), span));
+            }
+        }
+        Some(stored)
+    }
+
+    /// Writes a Boolean variable that stands as an action.
+    fn drive(self, variable: Expr, stored: Option<Expr>) -> Stmt {
+        let span = self.span;
+        let arms = [
+            (self.reset, Expr::bool(false, span)),
+            ([self.set, self.run].concat(), Expr::bool(true, span)),
+            (self.release, stored.unwrap_or(Expr::bool(false, span))),
+        ];
+        let arms = arms.into_iter().filter(|(causes, _)| !causes.is_empty());
+        let arms = arms
+            .map(|(causes, value)| (any(causes, span), vec![Stmt::assign(variable.clone(), value, span)]));
+        Stmt::new(StmtKind::If { arms: arms.collect(), otherwise: Vec::new() }, span)
+    }
+}
+
+/// Counts down from the latest start, and adds the moment of running out to `effects`. Gives the time
+/// that remains, which is zero when nothing is counting.
+fn countdown(
+    starts: &[(Expr, Expr)],
+    cancels: &[Expr],
+    effects: &mut Vec<Expr>,
+    elapsed: &Expr,
+    scope: &mut Scope,
+    out: &mut Vec<Stmt>,
+) -> Option<Expr> {
+    let span = starts.first()?.1.span;
+    let remaining = scope.state("REMAINING", "TIME", span);
+    let expired = scope.temporary("EXPIRED", Some("BOOL"), span);
+    let with = |op, right: &Expr| Expr::binary(op, remaining.clone(), right.clone());
+    let arms = vec![
+        (
+            with(BinaryOp::Gt, elapsed),
+            vec![Stmt::assign(remaining.clone(), with(BinaryOp::Sub, elapsed), span)],
+        ),
+        (with(BinaryOp::Gt, &no_time(span)), vec![clear(&remaining), store(&expired, true)]),
+    ];
+    out.push(store(&expired, false));
+    out.push(Stmt::new(StmtKind::If { arms, otherwise: Vec::new() }, span));
+    out.extend(cancels.iter().map(|cancel| Stmt::when(cancel.clone(), vec![clear(&remaining)], span)));
+    for (start, duration) in starts {
+        let at_once = Stmt::when(with(BinaryOp::Le, &no_time(span)), vec![store(&expired, true)], span);
+        let load = Stmt::assign(remaining.clone(), duration.clone(), duration.span);
+        out.push(Stmt::when(start.clone(), vec![load, at_once], span));
+    }
+    effects.push(expired);
+    Some(remaining)
+}
+
+/// A balanced tree, so that an action of many steps makes no deep expression.
+fn any(conditions: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    let either = |a, b| Expr::binary(BinaryOp::Or, a, b);
+    conditions.into_iter().tree_reduce(either).unwrap_or(Expr::bool(false, span))
+}
+
+fn and(left: Expr, right: Expr) -> Expr {
+    Expr::binary(BinaryOp::And, left, right)
+}
+
+fn not(operand: Expr) -> Expr {
+    Expr::unary(UnaryOp::Not, operand)
+}

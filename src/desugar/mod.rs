@@ -1,0 +1,135 @@
+//! Turns Instruction List and Sequential Function Charts into Structured Text, so that later stages
+//! know one language. The variables that this adds have names that start with `__`.
+
+mod actions;
+pub mod codes;
+mod flow;
+mod il;
+mod operator;
+mod sfc;
+
+use rustc_hash::FxHashSet;
+use stc_grammar::ast::{
+    Body, Expr, Ident, Item, Name, Pou, PouKind, Section, TypeExpr, TypeKind, Unit, VarBlock, VarDecl,
+};
+use stc_grammar::{Diagnostic, Span};
+
+/// Leaves no [`Body::Il`] or [`Body::Sfc`] in the unit.
+pub fn unit(unit: &mut Unit, diagnostics: &mut Vec<Diagnostic>) {
+    let mut pass = Pass { types: FxHashSet::default(), first_chart: None, diagnostics };
+    collect_types(&unit.items, &mut pass.types);
+    pass.items(&mut unit.items);
+    if let Some(span) = pass.first_chart.filter(|_| !pass.types.contains(&Name::new(sfc::STEP_TYPE))) {
+        unit.items.push(Item::Type(sfc::step_type(span)));
+    }
+}
+
+fn collect_types(items: &[Item], types: &mut FxHashSet<Name>) {
+    for item in items {
+        match item {
+            Item::Type(declaration) => types.extend([declaration.name.name.clone()]),
+            Item::Namespace(_, inner) => collect_types(inner, types),
+            _ => {}
+        }
+    }
+}
+
+struct Pass<'a> {
+    types: FxHashSet<Name>,
+    first_chart: Option<Span>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Pass<'_> {
+    fn items(&mut self, items: &mut [Item]) {
+        for item in items {
+            match item {
+                Item::Pou(pou) => self.pou(pou),
+                Item::Namespace(_, inner) => self.items(inner),
+                _ => {}
+            }
+        }
+    }
+
+    fn pou(&mut self, pou: &mut Pou) {
+        pou.methods.iter_mut().for_each(|method| self.pou(method));
+        let needs_work = |body: &Body| matches!(body, Body::Il(_) | Body::Sfc(_));
+        if !needs_work(&pou.body) && !pou.actions.iter().any(|action| needs_work(&action.body)) {
+            return;
+        }
+        let mut scope = Scope {
+            owner: pou.name.clone(),
+            instances: self.instances(pou),
+            actions: pou.actions.iter().map(|action| action.name.name.clone()).collect(),
+            state: Vec::new(),
+            temporaries: Vec::new(),
+            diagnostics: self.diagnostics,
+        };
+        for body in [&mut pou.body].into_iter().chain(pou.actions.iter_mut().map(|action| &mut action.body)) {
+            *body = match std::mem::replace(body, Body::External) {
+                Body::Il(lines) => Body::St(il::body(lines, &mut scope)),
+                Body::Sfc(chart) => {
+                    if !matches!(pou.kind, PouKind::Program | PouKind::FunctionBlock) {
+                        let message = format!("`{}` keeps no state, so it cannot be a chart", pou.name.name);
+                        scope.report(codes::STATELESS_CHART.at(pou.name.span, message));
+                    }
+                    self.first_chart.get_or_insert(pou.name.span);
+                    Body::St(sfc::body(chart, &mut scope))
+                }
+                other => other,
+            };
+        }
+        let added = [(Section::Var, scope.state), (Section::Temp, scope.temporaries)];
+        let added = added.into_iter().filter(|(_, vars)| !vars.is_empty());
+        pou.vars.extend(added.map(|(section, vars)| VarBlock::new(section, vars)));
+    }
+
+    /// The variables for which `S` and `R` name an input: those that cannot be Booleans.
+    fn instances(&self, pou: &Pou) -> FxHashSet<Name> {
+        let is_block =
+            |ty: &Ident| !ty.name.is("BOOL") && !ty.name.is("BIT") && !self.types.contains(&ty.name);
+        let variables = pou.vars.iter().flat_map(|block| &block.vars);
+        variables
+            .filter(
+                |var| matches!(&var.spec.ty.kind, TypeKind::Named(path) if path.last().is_some_and(is_block)),
+            )
+            .map(|var| var.name.name.clone())
+            .collect()
+    }
+}
+
+/// What the bodies of one POU can see of it, and the variables that they add to it.
+struct Scope<'a> {
+    owner: Ident,
+    instances: FxHashSet<Name>,
+    actions: indexmap::IndexSet<Name>,
+    state: Vec<VarDecl>,
+    temporaries: Vec<VarDecl>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Scope<'_> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// A new variable that lasts from scan to scan.
+    fn state(&mut self, purpose: &str, ty: &str, span: Span) -> Expr {
+        let name = self.fresh(purpose, span);
+        self.state.push(VarDecl::new(name.clone(), TypeExpr::named(Ident::new(ty, span))));
+        Expr::name(&name)
+    }
+
+    /// A new variable that lasts for one call. With no type given, it has that of its first value.
+    fn temporary(&mut self, purpose: &str, ty: Option<&str>, span: Span) -> Expr {
+        let name = self.fresh(purpose, span);
+        let inferred = TypeExpr { kind: TypeKind::Inferred, span };
+        let ty = ty.map_or(inferred, |ty| TypeExpr::named(Ident::new(ty, span)));
+        self.temporaries.push(VarDecl::new(name.clone(), ty));
+        Expr::name(&name)
+    }
+
+    fn fresh(&self, purpose: &str, span: Span) -> Ident {
+        Ident::new(format!("__{purpose}_{}", self.state.len() + self.temporaries.len()), span)
+    }
+}

@@ -1,0 +1,100 @@
+//! The operators of Instruction List.
+
+use stc_grammar::ast::{BinaryOp, Expr, ExprKind, IlKind, IlLine, Name};
+
+/// When a call, jump or return happens: always, or if the current result has this value.
+pub type Guard = Option<bool>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Load {
+        negated: bool,
+    },
+    Store {
+        negated: bool,
+    },
+    /// `S` and `R`.
+    Latch(bool),
+    Not,
+    Binary {
+        op: BinaryOp,
+        negated: bool,
+    },
+    Call(Guard),
+    Jump(Guard),
+    Return(Guard),
+    /// `IN timer` and its kin: a call of the block with the current result as that input.
+    Pin,
+    Function,
+}
+
+impl Operator {
+    /// The meaning of a name before a number of operands. `ADD a, b` calls the function of that name.
+    pub fn of(name: &Name, operands: usize) -> Self {
+        let name = name.as_str().to_ascii_uppercase();
+        let guard = if name.ends_with('C') { Some(true) } else { name.ends_with("CN").then_some(false) };
+        let negated = name.ends_with('N');
+        let op = match name.as_str() {
+            "LD" | "LDN" => return Self::Load { negated },
+            "ST" | "STN" => return Self::Store { negated },
+            "S" | "R" => return Self::Latch(name == "S"),
+            "NOT" => return Self::Not,
+            "CAL" | "CALC" | "CALCN" => return Self::Call(guard),
+            "JMP" | "JMPC" | "JMPCN" => return Self::Jump(guard),
+            "RET" | "RETC" | "RETCN" => return Self::Return(guard),
+            "S1" | "R1" | "CLK" | "CU" | "CD" | "PV" | "IN" | "PT" => return Self::Pin,
+            _ if operands > 1 => return Self::Function,
+            "AND" | "ANDN" | "&" | "&N" => BinaryOp::And,
+            "OR" | "ORN" => BinaryOp::Or,
+            "XOR" | "XORN" => BinaryOp::Xor,
+            "ADD" => BinaryOp::Add,
+            "SUB" => BinaryOp::Sub,
+            "MUL" => BinaryOp::Mul,
+            "DIV" => BinaryOp::Div,
+            "MOD" => BinaryOp::Mod,
+            "GT" => BinaryOp::Gt,
+            "GE" => BinaryOp::Ge,
+            "EQ" => BinaryOp::Eq,
+            "NE" => BinaryOp::Ne,
+            "LE" => BinaryOp::Le,
+            "LT" => BinaryOp::Lt,
+            _ => return Self::Function,
+        };
+        Self::Binary { op, negated }
+    }
+
+    /// The operator of a line, if it has one.
+    pub fn on(line: &IlLine) -> Option<Self> {
+        match &line.kind {
+            IlKind::Simple { operator, operands } => Some(Self::of(&operator.name, operands.len())),
+            IlKind::Deferred { operator, .. } | IlKind::Call { operator: Some(operator), .. } => {
+                Some(Self::of(&operator.name, 1))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The first operand of a line.
+pub fn operand(line: &IlLine) -> Option<&Expr> {
+    match &line.kind {
+        IlKind::Simple { operands, .. } => operands.first(),
+        IlKind::Deferred { operand, .. } => operand.as_ref(),
+        _ => None,
+    }
+}
+
+/// Whether an operand is a number that takes its type from where it is used.
+pub fn is_untyped(expr: &Expr) -> bool {
+    use stc_grammar::ast::Literal::{Integer, Real};
+    match &expr.kind {
+        ExprKind::Literal(literal) => matches!(literal, Integer(_) | Real { .. }),
+        ExprKind::Unary(_, operand) => is_untyped(operand),
+        ExprKind::Binary(op, left, right) => is_arithmetic(*op) && is_untyped(left) && is_untyped(right),
+        _ => false,
+    }
+}
+
+pub fn is_arithmetic(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Mod)
+}

@@ -1,0 +1,127 @@
+//! A chart as ST with no loop. A scan adds to the times of the active steps, tests the transitions,
+//! moves the tokens, and then runs the actions.
+
+use super::{Scope, actions, codes, il};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use stc_grammar::Span;
+use stc_grammar::ast::{
+    BinaryOp, Chart, Condition, Expr, ExprKind, Ident, Initializer, Literal, Name, Step, Stmt, TimeKind,
+    Transition, TypeDecl, TypeExpr, TypeKind, TypeSpec, VarDecl,
+};
+
+pub const STEP_TYPE: &str = "__STEP";
+
+/// The structure that gives a step its `X` and `T`.
+pub fn step_type(span: Span) -> TypeDecl {
+    let field = |name, ty| VarDecl::new(Ident::new(name, span), TypeExpr::named(Ident::new(ty, span)));
+    let fields = vec![field("X", "BOOL"), field("T", "TIME")];
+    let ty = TypeExpr { kind: TypeKind::Struct { union: false, extends: None, fields }, span };
+    TypeDecl { name: Ident::new(STEP_TYPE, span), spec: TypeSpec { ty, init: None }, attributes: Vec::new() }
+}
+
+pub fn body(chart: Chart, scope: &mut Scope) -> Vec<Stmt> {
+    if !is_whole(&chart, scope) {
+        return Vec::new();
+    }
+    scope.state.extend(chart.steps.iter().map(declare));
+    let mut out = Vec::new();
+    let elapsed = measure_elapsed(scope, &mut out);
+    for Step { name, .. } in &chart.steps {
+        let later = Expr::binary(BinaryOp::Add, time(name), elapsed.clone());
+        out.push(Stmt::when(active(name), vec![Stmt::assign(time(name), later, name.span)], name.span));
+    }
+    let control = actions::Control::plan(&chart.steps, scope, &mut out);
+    evolve(chart.transitions, scope, &mut out);
+    control.run(&elapsed, scope, &mut out);
+    out
+}
+
+fn is_whole(chart: &Chart, scope: &mut Scope) -> bool {
+    let before = scope.diagnostics.len();
+    if !chart.steps.iter().any(|step| step.initial) {
+        let span = chart.steps.first().map_or(scope.owner.span, |step| step.name.span);
+        let message = format!("the chart in `{}` has no initial step", scope.owner.name);
+        scope.report(codes::NO_INITIAL_STEP.at(span, message));
+    }
+    let steps: FxHashSet<&Name> = chart.steps.iter().map(|step| &step.name.name).collect();
+    let named = chart.transitions.iter().flat_map(|transition| transition.from.iter().chain(&transition.to));
+    for step in named.filter(|step| !steps.contains(&step.name)).unique_by(|step| &step.name) {
+        let error = codes::UNKNOWN_STEP.at(step.span, format!("there is no step `{}`", step.name));
+        scope.report(error.suggest(step.name.as_str(), &steps));
+    }
+    scope.diagnostics.len() == before
+}
+
+fn declare(step: &Step) -> VarDecl {
+    let span = step.name.span;
+    let mut variable = VarDecl::new(step.name.clone(), TypeExpr::named(Ident::new(STEP_TYPE, span)));
+    let token = (Ident::new("X", span), Initializer::Expr(Expr::bool(true, span)));
+    variable.spec.init = step.initial.then(|| Initializer::Struct(vec![token], span));
+    variable
+}
+
+/// The time since the chart last ran.
+fn measure_elapsed(scope: &mut Scope, out: &mut Vec<Stmt>) -> Expr {
+    let span = scope.owner.span;
+    let now = Expr::name(&Ident::new("__NOW", span)).call(Vec::new());
+    let last = scope.state("LAST_RUN", "TIME", span);
+    let elapsed = scope.temporary("ELAPSED", Some("TIME"), span);
+    out.push(Stmt::assign(elapsed.clone(), Expr::binary(BinaryOp::Sub, now.clone(), last.clone()), span));
+    out.push(Stmt::assign(last, now, span));
+    elapsed
+}
+
+/// Every transition is tested before any step is entered, so a token moves once in a scan. One with a
+/// priority takes its tokens at once, which keeps them from the transitions after it.
+fn evolve(transitions: Vec<Transition>, scope: &mut Scope, out: &mut Vec<Stmt>) {
+    let (mut leaving, mut entering) = (Vec::new(), Vec::new());
+    for Transition { priority, from, to, condition, span, .. } in in_test_order(transitions) {
+        let fires = scope.temporary("FIRES", Some("BOOL"), span);
+        let (mut test, value) = match condition {
+            Condition::St(statements, value) => (statements, value),
+            Condition::Il(lines) => il::condition(lines, scope, span),
+        };
+        test.push(Stmt::assign(fires.clone(), value, span));
+        let enabled = from.iter().map(active).tree_reduce(|a, b| Expr::binary(BinaryOp::And, a, b));
+        out.push(store(&fires, false));
+        out.extend(enabled.map(|enabled| Stmt::when(enabled, test, span)));
+
+        let leave =
+            Stmt::when(fires.clone(), from.iter().map(|step| store(&active(step), false)).collect(), span);
+        if priority.is_some() { &mut *out } else { &mut leaving }.push(leave);
+        let enter = to.iter().flat_map(|step| [store(&active(step), true), clear(&time(step))]);
+        entering.push(Stmt::when(fires, enter.collect(), span));
+    }
+    out.extend(leaving.into_iter().chain(entering));
+}
+
+/// By priority. A transition that has none stays behind all those written before it.
+fn in_test_order(transitions: Vec<Transition>) -> impl Iterator<Item = Transition> {
+    let mut lowest = 0;
+    let ranked = transitions.into_iter().map(|transition| {
+        lowest = transition.priority.unwrap_or(0).max(lowest);
+        (transition.priority.unwrap_or(lowest), transition)
+    });
+    ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, transition)| transition)
+}
+
+pub fn active(step: &Ident) -> Expr {
+    Expr::name(step).member(Ident::new("X", step.span))
+}
+
+pub fn time(step: &Ident) -> Expr {
+    Expr::name(step).member(Ident::new("T", step.span))
+}
+
+pub fn store(flag: &Expr, value: bool) -> Stmt {
+    Stmt::assign(flag.clone(), Expr::bool(value, flag.span), flag.span)
+}
+
+pub fn clear(duration: &Expr) -> Stmt {
+    Stmt::assign(duration.clone(), no_time(duration.span), duration.span)
+}
+
+pub fn no_time(span: Span) -> Expr {
+    Expr::new(ExprKind::Literal(Literal::Time { kind: TimeKind::Duration, long: false, nanos: 0 }), span)
+}
