@@ -18,7 +18,11 @@ impl Printer {
             let parameters: Vec<_> =
                 parameters.iter().map(|name| format!("{} {name}", self.type_name(ty))).collect();
             let body: String = body().lines().map(|line| format!("  {line}\n")).collect();
-            format!("static inline {} {name}({}) {{\n{body}}}\n", self.type_name(result), parameters.join(", "))
+            format!(
+                "static inline {} {name}({}) {{\n{body}}}\n",
+                self.type_name(result),
+                parameters.join(", ")
+            )
         });
         name
     }
@@ -31,6 +35,15 @@ impl Printer {
             (BinOp::Div, false) => "return b == 0 ? 0 : a / b;".into(),
             (_, true) => "return b == 0 || b == -1 ? 0 : a % b;".into(),
             (_, false) => "return b == 0 ? 0 : a % b;".into(),
+        })
+    }
+
+    /// ESBMC 8.4 rounds a quotient of two constant floats wrongly when it lies just above a tie. Hiding the
+    /// dividend leaves the division to the solver, which is exact.
+    pub(super) fn quotient(&self, ty: Scalar) -> String {
+        self.function(("div", ty), &["a", "b"], ty, || {
+            let any = self.nondet(Scalar::Bool);
+            format!("_Bool yes = {any};\n__ESBMC_assume(yes);\nreturn (yes ? a : 0) / b;")
         })
     }
 

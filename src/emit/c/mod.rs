@@ -86,7 +86,7 @@ impl Printer {
 
     /// A call that gives any value of a type under ESBMC.
     pub fn nondet(&self, ty: Scalar) -> String {
-        let name = format!("nondet_{}", iec_name(ty).to_ascii_lowercase());
+        let name = format!("nondet_{ty:?}").to_ascii_lowercase();
         let c_type = if ty == Scalar::Bool { "_Bool" } else { self.type_name(ty) };
         self.define(&name, || format!("{c_type} {name}(void);\n"));
         format!("{name}()")

@@ -1,8 +1,8 @@
 //! Each operator in C. Integer arithmetic is plain where the operands' ranges rule out an overflow, and
 //! otherwise unsigned, where C defines it to wrap.
 
-use super::Printer;
 use super::operand::{Operand, Precedence, Range, fits, promoted};
+use super::{Dialect, Printer};
 use crate::ir::{BinOp, Scalar, UnOp};
 
 impl Printer {
@@ -87,6 +87,7 @@ impl Printer {
         if ty.is_float() && !op.compares() {
             return match op {
                 BinOp::Pow => self.mathematics("pow", [left, right]),
+                BinOp::Div if self.dialect == Dialect::Flat => call(&self.quotient(ty), [left, right], ty),
                 _ => infix(op, left, right, ty),
             };
         }
@@ -130,7 +131,7 @@ impl Printer {
     /// A function that is computed in binary64 and has no exact model.
     fn mathematics<const N: usize>(&self, name: &str, arguments: [Operand; N]) -> Operand {
         let ty = arguments[0].ty;
-        if self.dialect == super::Dialect::Flat {
+        if self.dialect == Dialect::Flat {
             return Operand::new(ty, Precedence::Unary, self.nondet(ty));
         }
         // Without the casts, C++ would pick the overload for `float`.
