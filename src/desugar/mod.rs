@@ -8,6 +8,8 @@ mod il;
 mod operator;
 mod sfc;
 
+pub use sfc::STEP_TYPE;
+
 use rustc_hash::FxHashSet;
 use stc_grammar::ast::{
     Body, Expr, Ident, Item, Name, Pou, PouKind, Section, TypeExpr, TypeKind, Unit, VarBlock, VarDecl,

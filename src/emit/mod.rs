@@ -1,3 +1,69 @@
-//! From the IR to C.
+//! From the IR to C: MatIEC's set of files, which need nothing but an `iec_std_lib.h`, and stc's own
+//! headers to stand in for MatIEC's. `docs/translate.md` describes the result.
 
 pub mod c;
+pub mod codes;
+
+mod assign;
+mod backup;
+mod call;
+mod configuration;
+mod faults;
+mod initial;
+mod library;
+mod listing;
+mod locations;
+mod names;
+mod objects;
+mod plant;
+mod pointers;
+mod pous;
+mod reserved;
+mod routine;
+mod schedule;
+mod site;
+mod stmt;
+mod support;
+mod term;
+mod text;
+mod types;
+mod usage;
+mod variable;
+
+pub use library::{library, standard_blocks};
+
+use crate::ir::Program;
+use crate::source::Sources;
+use plant::Plant;
+use stc_grammar::Diagnostic;
+use std::borrow::Cow;
+
+/// A path within the output folder, and the text of the file.
+pub type File = (String, Cow<'static, str>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Abi {
+    /// The structure of a POU is `NAME_data__`.
+    #[default]
+    Current,
+    /// The structure of a POU is `NAME`, as in OpenPLC v3.
+    Legacy,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub abi: Abi,
+    /// The program was checked without the implicit EN and ENO, so the headers must leave them out too.
+    pub without_en_eno: bool,
+    /// Point back to the source with `#line`, not with comments.
+    pub line_directives: bool,
+    /// Give each POU a pair of files, which `POUS.c` and `POUS.h` include.
+    pub file_per_pou: bool,
+    /// Add `config_backup__` and `config_restore__`.
+    pub backup: bool,
+}
+
+/// The plant's C, in the order in which MatIEC lists its files.
+pub fn translate(program: &Program, sources: &Sources, options: &Options) -> Result<Vec<File>, Diagnostic> {
+    Ok(Plant::new(program, sources, options)?.files())
+}

@@ -1,0 +1,4 @@
+/* How far harness.c has the next loop unwound. */
+#ifndef STC_UNWIND
+#define STC_UNWIND(bound)
+#endif

@@ -1,0 +1,14 @@
+/* Times are computed in nanoseconds. */
+static inline LINT stc_ns(IEC_TIMESPEC time) {
+  return (LINT)((ULINT)time.tv_sec * 1000000000U + (ULINT)time.tv_nsec);
+}
+static inline IEC_TIMESPEC stc_timespec(LINT ns) {
+#ifdef STC_UNSPLIT_TIME /* spares a solver the division */
+  IEC_TIMESPEC time = {0, ns};
+#else
+  IEC_TIMESPEC time;
+  time.tv_sec = ns / 1000000000;
+  time.tv_nsec = ns % 1000000000;
+#endif
+  return time;
+}

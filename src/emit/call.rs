@@ -1,0 +1,140 @@
+//! Calls. What a routine gives back passes through temporaries, so that a fault writes none of it and a
+//! forced variable ignores it.
+
+use super::initial::clear;
+use super::routine::{Passing, passing};
+use super::site::{Holder, Site};
+use super::stmt::Body;
+use super::text::put;
+use super::usage::lineage;
+use crate::ir::{Arg, Call, Place, PouId, Root, TypeId, Value, Variable};
+
+/// The temporaries of one call, which live in a block of their own.
+#[derive(Default)]
+struct Temporaries<'a> {
+    count: usize,
+    /// Each is copied to its place when the routine returns.
+    results: Vec<(Site, &'a Place)>,
+}
+
+impl Body<'_> {
+    pub fn call(&mut self, call: &Call) {
+        let (frame, plant) = (self.frame, self.frame.plant);
+        let callee = &plant.program.routines[call.routine];
+        let raises = plant.faults.of_call(call, &plant.usage);
+        let (name, owner) = plant.callee(call);
+        let mut temporaries = Temporaries::default();
+        let mut arguments: Vec<_> = call.instance.iter().map(|place| self.instance(place, owner)).collect();
+        for (arg, parameter) in call.args.iter().zip(&callee.locals) {
+            arguments.push(self.argument(arg, parameter, &mut temporaries));
+        }
+        let text = format!("{name}({})", arguments.join(", "));
+        match call.result.as_ref().map(|place| (place, frame.site(place))) {
+            None => put!(self.out, "{text};"),
+            Some((place, site))
+                if is_simple(place, &site) && !raises.any() && temporaries.results.is_empty() =>
+            {
+                site.store(self.out, &text);
+            }
+            Some((place, _)) => {
+                let result = self.temporary(place.ty, Some(&text), &mut temporaries);
+                temporaries.results.push((result, place));
+            }
+        }
+        self.propagate(raises);
+        for (temporary, place) in &temporaries.results {
+            self.copy(&frame.site(place), temporary);
+        }
+        if temporaries.count > 0 {
+            self.out.close();
+        }
+    }
+
+    /// A pointer to an instance, as one to `owner` or else to anything.
+    fn instance(&self, place: &Place, owner: Option<PouId>) -> String {
+        let (plant, site) = (self.frame.plant, self.frame.site(place));
+        let is_this = place.root == Root::This && place.steps.is_empty();
+        let actual = if is_this { self.frame.owner } else { plant.pou_of(place.ty) };
+        let Some((actual, owner)) = actual.zip(owner) else { return site.address() };
+        match lineage(plant.program, actual).position(|pou| pou == owner) {
+            Some(depth) => site.then(&".stc_base".repeat(depth), place.ty).address(),
+            None => format!("({} *)(void *){}", plant.names.structures[owner.index()], site.address()),
+        }
+    }
+
+    fn argument<'p>(
+        &mut self,
+        arg: &'p Arg,
+        parameter: &Variable,
+        temporaries: &mut Temporaries<'p>,
+    ) -> String {
+        let (frame, ty, passing) = (self.frame, parameter.ty, passing(parameter));
+        let temporary = match arg {
+            Arg::Out(None) => return "NULL".into(),
+            Arg::InOut(place) if passing == Passing::Reference => {
+                return self.reference(&frame.site(place), ty);
+            }
+            Arg::In(value) => {
+                if let Some(text) = self.direct(value, ty).filter(|_| passing == Passing::Value) {
+                    return text;
+                }
+                let temporary = self.temporary(ty, None, temporaries);
+                self.assign(&temporary, value);
+                temporary
+            }
+            Arg::InOut(place) | Arg::Out(Some(place)) => {
+                let temporary = self.temporary(ty, None, temporaries);
+                if passing == Passing::InOut {
+                    self.copy(&temporary, &frame.site(place));
+                }
+                temporaries.results.push((temporary.clone(), place));
+                temporary
+            }
+        };
+        if passing == Passing::Value { temporary.lvalue() } else { temporary.address() }
+    }
+
+    /// A value as an expression of a type, if it can be one.
+    fn direct(&self, value: &Value, ty: TypeId) -> Option<String> {
+        match value {
+            Value::Scalar(term) => Some(self.frame.stored(term, ty)),
+            Value::Copy(place) => Some(self.frame.site(place))
+                .filter(|site| self.is_assignable(ty, site))
+                .map(|site| site.read()),
+            Value::Constant(constant) => self.frame.plant.scalar_constant(ty, constant),
+        }
+    }
+
+    /// A pointer to a site, for a reference of a type.
+    pub fn reference(&self, site: &Site, ty: TypeId) -> String {
+        let plant = self.frame.plant;
+        if plant.shape(site.ty) == plant.shape(ty) && plant.pou_of(ty).is_none() {
+            return site.address();
+        }
+        format!("({} *)(void *){}", plant.type_name(ty), site.address())
+    }
+
+    /// Declares a temporary, with a value or else zero.
+    fn temporary(&mut self, ty: TypeId, value: Option<&str>, temporaries: &mut Temporaries) -> Site {
+        let plant = self.frame.plant;
+        if temporaries.count == 0 {
+            self.out.indent("{");
+        }
+        temporaries.count += 1;
+        let site = Site::new(Holder::Bare, format!("stc_value{}", temporaries.count), ty);
+        match value.map(str::to_owned).or_else(|| plant.scalar_constant(ty, &Default::default())) {
+            Some(value) => put!(self.out, "{} {} = {value};", plant.type_name(ty), site.name),
+            None => {
+                put!(self.out, "{} {};", plant.type_name(ty), site.name);
+                clear(self.out, &site);
+            }
+        }
+        site
+    }
+}
+
+/// Whether a store to a place always evaluates its value, and evaluates nothing that a callee could change.
+fn is_simple(place: &Place, site: &Site) -> bool {
+    let has_index = place.steps.iter().any(|step| matches!(step, crate::ir::Step::Index(_)));
+    site.holder == Holder::Bare && !site.shared && !site.unbounded && !has_index
+}

@@ -1,0 +1,145 @@
+//! The addresses that the program uses. The runtime owns a pointer for each, such as `__IX0_1`.
+
+use super::codes;
+use super::usage::{Object, declarer};
+use crate::ir::{Place, Program, Root, Step, Storage, TypeId, TypeKind, Variable};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use stc_grammar::ast::{Address, Area};
+use stc_grammar::{Diagnostic, Span};
+
+pub struct Location<'a> {
+    pub address: &'a Address,
+    /// The largest type that is declared there.
+    pub ty: TypeId,
+    span: Span,
+}
+
+#[derive(Default)]
+pub struct Locations<'a> {
+    /// By the name of the pointer.
+    pub all: IndexMap<String, Location<'a>>,
+    /// The variables declared `AT %I*` that VAR_CONFIG gives an address, with the last such address.
+    pub assigned: FxHashMap<Object, &'a Address>,
+}
+
+impl<'a> Locations<'a> {
+    pub fn new(program: &'a Program) -> Result<Self, Diagnostic> {
+        let mut locations = Self::default();
+        let members = program.pous.iter().flat_map(|pou| &pou.members);
+        let locals = program.routines.iter().flat_map(|routine| &routine.locals);
+        for variable in members.chain(locals).chain(&program.globals) {
+            if let Some(address) = fixed_address(variable) {
+                locations.add(program, address, variable)?;
+            }
+        }
+        for (place, address) in &program.configuration.addresses {
+            let Some((object, variable)) = whole_variable(program, place) else {
+                let message = format!("`{}` is given to part of a variable", written(address));
+                return Err(codes::LOCATED_FIELD.unplaced(message));
+            };
+            locations.assigned.insert(object, address);
+            locations.add(program, address, variable)?;
+        }
+        if program.target.addresses_overlap() {
+            locations.refuse_overlaps(program)?;
+        }
+        Ok(locations)
+    }
+
+    fn add(
+        &mut self,
+        program: &Program,
+        address: &'a Address,
+        variable: &Variable,
+    ) -> Result<(), Diagnostic> {
+        let Variable { ty, span, .. } = *variable;
+        if matches!(program.kind(ty), TypeKind::Instance(_)) {
+            return Err(
+                codes::LOCATED_FIELD.at(span, format!("`{}` is an instance with an address", variable.name))
+            );
+        }
+        let location = self.all.entry(pointer_name(address)).or_insert(Location { address, ty, span });
+        if program.types[ty].size > program.types[location.ty].size {
+            location.ty = ty;
+        }
+        Ok(())
+    }
+
+    fn refuse_overlaps(&self, program: &Program) -> Result<(), Diagnostic> {
+        let extents = self.all.values().filter_map(|location| Some((bits(program, location)?, location)));
+        let sorted = extents.sorted_by_key(|(bits, location)| (location.address.area, bits.start));
+        for ((before, first), (after, second)) in sorted.tuple_windows() {
+            if first.address.area == second.address.area && after.start < before.end {
+                let message = format!("`{}` overlaps `{}`", written(second.address), written(first.address));
+                return Err(codes::OVERLAP.at(second.span, message).related(first.span, "declared here"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The bits of its area that a location covers.
+fn bits(program: &Program, location: &Location) -> Option<std::ops::Range<u64>> {
+    let unit = match size(location.address) {
+        _ if program.configuration.byte_addressed => 8,
+        'W' => 16,
+        'D' => 32,
+        'L' => 64,
+        _ => 8,
+    };
+    let (start, length) = match (size(location.address), location.address.parts.as_slice()) {
+        ('X', &[byte, bit]) => (u64::from(byte) * 8 + u64::from(bit), 1),
+        ('X', _) => return None,
+        (_, &[index]) => (u64::from(index) * unit, u64::from(program.types[location.ty].size) * 8),
+        _ => return None,
+    };
+    Some(start..start + length)
+}
+
+/// The variable that a place is, unless it is only a part of one.
+fn whole_variable<'a>(program: &'a Program, place: &Place) -> Option<(Object, &'a Variable)> {
+    let Root::Global(global) = place.root else { return None };
+    let mut found = Some((Object::Global(global), &program.globals[global]));
+    let mut ty = program.globals[global].ty;
+    for step in &place.steps {
+        (found, ty) = match (program.kind(ty), step) {
+            (&TypeKind::Instance(pou), &Step::Field(index)) => {
+                let member = &program.pous[pou].members[index as usize];
+                (Some((Object::Member(declarer(program, pou, index).0, index), member)), member.ty)
+            }
+            (TypeKind::Struct { fields, .. }, &Step::Field(index)) => (None, fields[index as usize].ty),
+            (TypeKind::Array { element, .. }, _) => (None, *element),
+            _ => return None,
+        };
+    }
+    found
+}
+
+pub fn fixed_address(variable: &Variable) -> Option<&Address> {
+    match &variable.storage {
+        Storage::Located(address) if !address.parts.is_empty() => Some(address),
+        _ => None,
+    }
+}
+
+pub fn area(address: &Address) -> char {
+    match address.area {
+        Area::Input => 'I',
+        Area::Output => 'Q',
+        Area::Memory => 'M',
+    }
+}
+
+pub fn size(address: &Address) -> char {
+    address.size.unwrap_or('X')
+}
+
+pub fn pointer_name(address: &Address) -> String {
+    format!("__{}{}{}", area(address), size(address), address.parts.iter().format("_"))
+}
+
+fn written(address: &Address) -> String {
+    format!("%{}{}{}", area(address), size(address), address.parts.iter().format("."))
+}

@@ -1,0 +1,220 @@
+//! Statements. A fault sets `stc_fault` and branches to the innermost handler, or out of the function.
+
+use super::faults::Raises;
+use super::support::Support;
+use super::term::Frame;
+use super::text::{Text, put, quoted};
+use crate::ir::{Fault, Label, Place, Stmt, StmtKind, Term};
+use rustc_hash::FxHashSet;
+use stc_grammar::{FileId, Span};
+
+pub struct Body<'a> {
+    pub frame: &'a Frame<'a>,
+    pub out: &'a mut Text,
+    /// The statements that leave the function without writing its outputs.
+    exit: &'a [String],
+    /// The source is the user's, and worth pointing back to.
+    is_written: bool,
+    /// The statement being written, and the line last pointed back to.
+    span: Span,
+    line: Option<(FileId, usize)>,
+    /// The block that ends the function, and the loop that a C `break` leaves.
+    last_block: Option<Label>,
+    innermost_loop: Option<Label>,
+    left: FxHashSet<Label>,
+    /// The open `__TRY` bodies: the number of each, and whether anything goes to its handler.
+    handlers: Vec<(usize, bool)>,
+    tries: usize,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(frame: &'a Frame<'a>, out: &'a mut Text, exit: &'a [String], is_written: bool) -> Self {
+        let (span, line, last_block, innermost_loop, left, handlers, tries) = Default::default();
+        Self { frame, out, exit, is_written, span, line, last_block, innermost_loop, left, handlers, tries }
+    }
+
+    /// If `may_return`, only `exit` follows the statements.
+    pub fn run(mut self, statements: &[Stmt], may_return: bool) {
+        if let Some(Stmt { kind: StmtKind::Block(label, _), .. }) = statements.last().filter(|_| may_return) {
+            self.last_block = Some(*label);
+        }
+        self.all(statements);
+    }
+
+    fn all(&mut self, statements: &[Stmt]) {
+        statements.iter().for_each(|stmt| self.statement(stmt));
+    }
+
+    fn statement(&mut self, stmt: &Stmt) {
+        let frame = self.frame;
+        self.span = stmt.span;
+        if !matches!(stmt.kind, StmtKind::Block(..) | StmtKind::Unspecified(..)) {
+            self.point_back();
+        }
+        match &stmt.kind {
+            StmtKind::Assign(place, value) => self.assign(&frame.site(place), value),
+            StmtKind::If(arms, otherwise) => self.choose(arms, otherwise),
+            StmtKind::Block(label, inner) => {
+                self.all(inner);
+                self.land(*label);
+            }
+            StmtKind::Loop(label, inner) => self.repeat(*label, inner),
+            StmtKind::Break(label) if self.innermost_loop == Some(*label) => self.out.line("break;"),
+            StmtKind::Break(label) if self.last_block == Some(*label) => self.leave(),
+            StmtKind::Break(label) => {
+                self.left.insert(*label);
+                put!(self.out, "goto stc_after{};", label.0);
+            }
+            StmtKind::Call(call) => self.call(call),
+            StmtKind::Bind { member, to } => {
+                let address = self.reference(&frame.site(to), member.ty);
+                put!(self.out, "{} = {address};", frame.member_cell(member).cell());
+            }
+            StmtKind::Try { body, code, handler } => self.attempt(body, code.as_ref(), handler),
+            StmtKind::Raise(fault) => self.raise(*fault),
+            StmtKind::CheckAccess(place) => self.check_access(place),
+            StmtKind::Unspecified(..) => {}
+            StmtKind::InlineC(text) => self.inline_c(text),
+            StmtKind::Overflow(term) => self.check("STC_OVERFLOW(", term),
+            StmtKind::Assert(property, term) => self.check(&format!("STC_ASSERT({property}, "), term),
+            StmtKind::Assume(term) => self.check("STC_ASSUME(", term),
+        }
+    }
+
+    fn point_back(&mut self) {
+        if !self.is_written {
+            return;
+        }
+        let plant = self.frame.plant;
+        let file = plant.sources.file(self.span.file);
+        let line = file.line(self.span.start as usize);
+        if plant.options.line_directives {
+            self.out.verbatim(&format!("#line {line} {}\n", quoted(file.name.bytes())));
+        } else if self.line.replace((self.span.file, line)) != Some((self.span.file, line)) {
+            self.out.note(plant.position(self.span));
+        }
+    }
+
+    fn choose(&mut self, arms: &[(Term, Vec<Stmt>)], otherwise: &[Stmt]) {
+        if arms.is_empty() {
+            return self.all(otherwise);
+        }
+        for (index, (condition, arm)) in arms.iter().enumerate() {
+            let condition = self.frame.term(condition);
+            if index == 0 {
+                self.out.open(format_args!("if ({condition})"));
+            } else {
+                self.out.reopen(format_args!("else if ({condition})"));
+            }
+            self.all(arm);
+        }
+        if !otherwise.is_empty() {
+            self.out.reopen("else");
+            self.all(otherwise);
+        }
+        self.out.close();
+    }
+
+    fn repeat(&mut self, label: Label, body: &[Stmt]) {
+        let plant = self.frame.plant;
+        if let Some(&passes) = plant.loop_bounds.as_ref().and_then(|bounds| bounds.get(&self.span)) {
+            // The last pass may only find that the loop is over.
+            plant.bound_loop(self.out, passes + 1);
+        }
+        let ending = body.first().and_then(|first| ending(first, label));
+        match ending {
+            Some(condition) => self.out.open(format_args!("while ({})", self.frame.negated(condition))),
+            None => self.out.open("for (;;)"),
+        }
+        plant.require(Support::Loop);
+        self.out.line("STC_PASS();");
+        let outer = self.innermost_loop.replace(label);
+        self.all(&body[usize::from(ending.is_some())..]);
+        self.innermost_loop = outer;
+        self.out.close();
+        self.land(label);
+    }
+
+    fn land(&mut self, label: Label) {
+        if self.left.remove(&label) {
+            put!(self.out, "stc_after{}:;", label.0);
+        }
+    }
+
+    fn attempt(&mut self, body: &[Stmt], code: Option<&Place>, handler: &[Stmt]) {
+        self.tries += 1;
+        self.handlers.push((self.tries, false));
+        self.out.indent("{ /* __TRY */");
+        self.all(body);
+        self.out.close();
+        if let Some((number, true)) = self.handlers.pop() {
+            put!(self.out, "stc_catch{number}:");
+        }
+        self.out.indent("if (stc_fault) { /* __CATCH */");
+        if let Some(code) = code {
+            self.frame.site(code).store(self.out, "stc_fault");
+        }
+        self.out.line("stc_fault = 0;");
+        self.all(handler);
+        self.out.close();
+    }
+
+    pub fn raise(&mut self, fault: Fault) {
+        let place = if self.is_written { self.frame.plant.position(self.span) + ": " } else { String::new() };
+        put!(self.out, "stc_raise(0x{:X}, {});", fault.code(), quoted((place + fault.describe()).bytes()));
+        self.unwind(fault.is_catchable());
+    }
+
+    /// Passes on the fault of a routine that has just returned.
+    pub fn propagate(&mut self, raises: Raises) {
+        let differ = raises.fatal && raises.catchable && !self.handlers.is_empty();
+        if differ {
+            self.out.open(format_args!("if (stc_fault == 0x{:X})", Fault::OutOfBounds.code()));
+            self.leave();
+            self.out.close();
+        }
+        if raises.any() {
+            self.out.open("if (stc_fault)");
+            self.unwind(raises.catchable);
+            self.out.close();
+        }
+    }
+
+    fn unwind(&mut self, catchable: bool) {
+        match self.handlers.last_mut().filter(|_| catchable) {
+            Some((number, reached)) => {
+                *reached = true;
+                put!(self.out, "goto stc_catch{number};");
+            }
+            None => self.leave(),
+        }
+    }
+
+    fn leave(&mut self) {
+        self.exit.iter().for_each(|line| self.out.line(line));
+    }
+
+    fn check(&mut self, opening: &str, condition: &Term) {
+        self.frame.plant.require(Support::Checks);
+        put!(self.out, "{opening}{});", self.frame.term(condition));
+    }
+
+    /// The two macros are how such C reaches the variables of its block under MatIEC.
+    fn inline_c(&mut self, text: &str) {
+        self.out.line("#define GetFbVar(name, ...) __GET_VAR(data__->name, __VA_ARGS__)");
+        self.out.line("#define SetFbVar(name, value, ...) __SET_VAR(data__->, name, __VA_ARGS__, value)");
+        self.out.verbatim(text);
+        self.out.verbatim("\n");
+        self.out.line("#undef GetFbVar");
+        self.out.line("#undef SetFbVar");
+        self.out.line(";");
+    }
+}
+
+/// The condition of a statement that does nothing but end this loop.
+fn ending(stmt: &Stmt, label: Label) -> Option<&Term> {
+    let StmtKind::If(arms, otherwise) = &stmt.kind else { return None };
+    let [(condition, arm)] = arms.as_slice() else { return None };
+    let leaves = matches!(arm.as_slice(), [Stmt { kind: StmtKind::Break(left), .. }] if *left == label);
+    (leaves && otherwise.is_empty()).then_some(condition)
+}

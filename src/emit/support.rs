@@ -1,0 +1,53 @@
+//! The C that the generated files bring with them, so that they need nothing of one library's own.
+
+use super::plant::Plant;
+use super::text::{Text, put};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Support {
+    Timespec,
+    View,
+    Loop,
+    LoopBound,
+    Checks,
+    CountedText,
+    EndedText,
+    Pointers,
+}
+
+impl Support {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Timespec => include_str!("../../runtime/support/timespec.h"),
+            Self::View => include_str!("../../runtime/support/view.h"),
+            Self::Loop => include_str!("../../runtime/support/loop.h"),
+            Self::LoopBound => include_str!("../../runtime/support/loop_bound.h"),
+            Self::Checks => include_str!("../../runtime/support/checks.h"),
+            Self::CountedText => include_str!("../../runtime/support/counted_text.h"),
+            Self::EndedText => include_str!("../../runtime/support/ended_text.h"),
+            Self::Pointers => include_str!("../../runtime/support/pointers.h"),
+        }
+    }
+}
+
+pub const FAULTS_H: &str = include_str!("../../runtime/support/faults.h");
+pub const FAULTS_C: &str = include_str!("../../runtime/support/faults.c");
+pub const POINTERS_C: &str = include_str!("../../runtime/support/pointers.c");
+pub const WARNINGS: &str = include_str!("../../runtime/support/warnings.h");
+
+impl Plant<'_> {
+    /// Has `POUS.h` carry a piece of support.
+    pub fn require(&self, support: Support) {
+        let text = support.text();
+        let title = text.lines().next().unwrap_or_default();
+        self.printer.define(title, || format!("\n{text}\n"));
+    }
+
+    /// Tells a harness how many passes the next loop makes.
+    pub fn bound_loop(&self, out: &mut Text, passes: u64) {
+        if self.loop_bounds.is_some() {
+            self.require(Support::LoopBound);
+            put!(out, "STC_UNWIND({})", passes + 1);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The places and expressions of one routine.
+
+use super::plant::Plant;
+use super::site::{Holder, Site};
+use super::support::Support;
+use crate::ir::{BinOp, ExprKind, Place, PouId, Read, Root, Scalar, Step, Term, TypeId, TypeKind};
+
+/// What the names in a routine stand for.
+pub struct Frame<'a> {
+    pub plant: &'a Plant<'a>,
+    pub owner: Option<PouId>,
+    pub locals: Vec<Site>,
+}
+
+impl<'a> Frame<'a> {
+    /// For places that start at a global.
+    pub fn global(plant: &'a Plant<'a>) -> Self {
+        Self { plant, owner: None, locals: Vec::new() }
+    }
+
+    pub fn site(&self, place: &Place) -> Site {
+        Site { ty: place.ty, ..self.along(&place.root, &place.steps, place.ty) }
+    }
+
+    /// A member as it is declared, and not what it refers to.
+    pub fn member_cell(&self, place: &Place) -> Site {
+        let Some((&Step::Field(index), path)) = place.steps.split_last() else { return self.site(place) };
+        let instance = self.along(&place.root, path, place.ty);
+        let is_this = place.root == Root::This && path.is_empty();
+        match if is_this { self.owner } else { self.plant.pou_of(instance.ty) } {
+            Some(pou) => self.plant.member_cell(instance.inside(), pou, index),
+            None => self.site(place),
+        }
+    }
+
+    /// `ty` stands in for the type of the running instance, which need not be in the table.
+    fn along(&self, root: &Root, mut steps: &[Step], ty: TypeId) -> Site {
+        let plant = self.plant;
+        let mut site = match (root, self.owner, steps) {
+            (Root::Local(index), ..) => self.locals[*index as usize].clone(),
+            (Root::Global(global), ..) => plant.global(*global),
+            (Root::Deref(pointer, ty), ..) => {
+                Site { unbounded: true, ..plant.view(&self.operand(pointer), *ty) }
+            }
+            (Root::This, Some(owner), [Step::Field(index), rest @ ..]) => {
+                steps = rest;
+                plant.member("data__->".into(), owner, *index)
+            }
+            (Root::This, ..) => Site::new(Holder::Pointer, "data__", ty),
+        };
+        for step in steps {
+            site = match step {
+                Step::Field(index) => plant.field(site, *index),
+                Step::Index(indices) => {
+                    plant.element(site, &indices.iter().map(|index| self.term(index)).collect::<Vec<_>>())
+                }
+                Step::Length => site.then(".len", ty),
+            };
+        }
+        site
+    }
+
+    pub fn term(&self, term: &Term) -> String {
+        self.enumerated(term).unwrap_or_else(|| self.plant.printer.expr(term, &mut |_, read| self.read(read)))
+    }
+
+    pub fn operand(&self, term: &Term) -> String {
+        self.plant.printer.operand(term, &mut |_, read| self.read(read))
+    }
+
+    /// The opposite of a condition.
+    pub fn negated(&self, term: &Term) -> String {
+        match &term.kind {
+            ExprKind::Binary(op, both) if op.compares() && !both[0].ty.is_float() => {
+                self.term(&both[0].clone().binary(op.negated(), both[1].clone()))
+            }
+            _ => self.term(&term.clone().negate()),
+        }
+    }
+
+    /// A test of a variable for a value of its enumeration, by name.
+    fn enumerated(&self, term: &Term) -> Option<String> {
+        let ExprKind::Binary(op @ (BinOp::Eq | BinOp::Ne), both) = &term.kind else { return None };
+        let tested = match &both[0].kind {
+            ExprKind::Unary(crate::ir::UnOp::Cast, inner) if crate::ir::widens(inner.ty, both[0].ty) => inner,
+            _ => &both[0],
+        };
+        let ExprKind::Leaf(read @ Read::Place(place)) = &tested.kind else { return None };
+        let value =
+            both[1].as_const().filter(|&value| tested.ty.to_int(value) == both[1].ty.to_int(value))?;
+        let name = self.plant.enumerator(place.ty, value)?;
+        Some(format!("{} {} {name}", self.read(read), if *op == BinOp::Eq { "==" } else { "!=" }))
+    }
+
+    /// A scalar in the form in which its type is stored.
+    pub fn stored(&self, term: &Term, ty: TypeId) -> String {
+        match (&term.kind, self.timespec(ty)) {
+            (ExprKind::Const(value), _) => self.plant.literal(ty, *value),
+            (_, None) => self.term(term),
+            (ExprKind::Leaf(Read::Place(place)), Some(unit)) if self.timespec(place.ty) == Some(unit) => {
+                self.site(place).read()
+            }
+            (ExprKind::Leaf(Read::Clock), Some(1)) => "__CURRENT_TIME".into(),
+            (_, Some(unit)) => {
+                self.plant.require(Support::Timespec);
+                format!(
+                    "stc_timespec({})",
+                    self.term(&term.clone().cast(Scalar::I64).with(BinOp::Mul, unit.into()))
+                )
+            }
+        }
+    }
+
+    /// The unit of a type that is stored as seconds and nanoseconds.
+    fn timespec(&self, ty: TypeId) -> Option<i64> {
+        match *self.plant.program.kind(ty) {
+            TypeKind::Time { unit, timespec: true, .. } => Some(unit),
+            _ => None,
+        }
+    }
+
+    fn read(&self, read: &Read) -> String {
+        match read {
+            Read::Place(place) => self.load(&self.site(place)),
+            Read::Address(place) => format!("(ULINT)(uintptr_t){}", self.site(place).address()),
+            Read::Clock => self.nanoseconds("__CURRENT_TIME"),
+            Read::InstanceOf(pointer, pou) => {
+                format!("{}({})", self.plant.instance_test(*pou), self.term(pointer))
+            }
+        }
+    }
+
+    fn load(&self, site: &Site) -> String {
+        let plant = self.plant;
+        match (plant.program.kind(site.ty), self.timespec(site.ty)) {
+            (TypeKind::Number(Scalar::Bool), _) if site.shared => format!("({} != 0)", site.read()),
+            (_, None) => site.read(),
+            (_, Some(1)) => self.nanoseconds(&site.read()),
+            (_, Some(unit)) => format!("({} / {unit})", self.nanoseconds(&site.read())),
+        }
+    }
+
+    fn nanoseconds(&self, timespec: &str) -> String {
+        self.plant.require(Support::Timespec);
+        format!("stc_ns({timespec})")
+    }
+}

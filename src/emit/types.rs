@@ -1,0 +1,157 @@
+//! The declarations of data types and of the POUs' structures, each after those that it holds.
+
+use super::c::iec_name;
+use super::names::{self, given_name, is_step, length};
+use super::plant::{Plant, is_packed};
+use super::text::{Text, put};
+use crate::ir::{Bits, Field, PouId, PouKind, Scalar, Storage, TypeId, TypeKind};
+use crate::target::Target;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+impl Plant<'_> {
+    pub fn declare_types(&self, out: &mut Text) {
+        let program = self.program;
+        for pou in self.pous().filter(|&pou| self.is_emitted(pou)) {
+            put!(out, "typedef struct {0} {0};", self.names.structures[pou.index()]);
+        }
+        out.blank();
+        let mut types =
+            Types { plant: self, out, done: FxHashSet::default(), seen: vec![false; program.types.len()] };
+        let named = (0..).map(TypeId).zip(&program.types).filter(|(_, ty)| given_name(ty).is_some());
+        named.for_each(|(ty, _)| types.data(ty));
+        self.pous().for_each(|pou| types.pou(pou));
+        let members = program.pous.iter().flat_map(|pou| &pou.members);
+        let locals = program.routines.iter().flat_map(|routine| &routine.locals);
+        let used = members.chain(locals).chain(&program.globals).map(|variable| variable.ty);
+        used.chain(self.usage.viewed.iter().copied()).for_each(|ty| types.data(ty));
+        out.blank();
+    }
+
+    pub fn declare_structure(&self, out: &mut Text, id: PouId) {
+        let pou = &self.program.pous[id];
+        out.blank();
+        out.open(format_args!("struct {}", self.names.structures[id.index()]));
+        match pou.base.filter(|_| pou.kind != PouKind::Interface) {
+            Some(base) => put!(out, "{} stc_base;", self.names.structures[base.index()]),
+            None if self.tagged.contains(&id) || pou.members.is_empty() => out.line("UDINT stc_pou;"),
+            None => {}
+        }
+        self.own_members(id).for_each(|index| self.declare_member(out, id, index));
+        out.outdent("};");
+        out.blank();
+    }
+}
+
+struct Types<'a> {
+    plant: &'a Plant<'a>,
+    out: &'a mut Text,
+    /// Several types may have one name in C.
+    done: FxHashSet<&'a str>,
+    seen: Vec<bool>,
+}
+
+impl Types<'_> {
+    fn pou(&mut self, id: PouId) {
+        let (plant, pou) = (self.plant, &self.plant.program.pous[id]);
+        if !plant.is_emitted(id) || !self.done.insert(&plant.names.structures[id.index()]) {
+            return;
+        }
+        pou.base.into_iter().for_each(|base| self.pou(base));
+        for member in &pou.members {
+            let elsewhere = matches!(member.storage, Storage::External(_) | Storage::Reference);
+            if !(elsewhere && plant.holds_instances(member.ty)) {
+                self.data(member.ty);
+            }
+        }
+        plant.declare_structure(self.out, id);
+    }
+
+    fn data(&mut self, id: TypeId) {
+        if std::mem::replace(&mut self.seen[id.index()], true) {
+            return;
+        }
+        let (plant, ty) = (self.plant, &self.plant.program.types[id]);
+        names::parts(&ty.kind).for_each(|part| self.data(part));
+        let (name, shape) = (plant.type_name(id), plant.shape(id));
+        match ty.kind {
+            TypeKind::Instance(pou) => self.pou(pou),
+            TypeKind::Alias(_) | TypeKind::Subrange { .. } | TypeKind::OpenArray { .. } => {}
+            _ if self.done.insert(shape) => self.shape(id),
+            _ => {}
+        }
+        if name != shape && plant.has_flags(id) {
+            put!(self.out, "__DECLARE_DERIVED_TYPE({name},{shape})");
+        } else if name != shape {
+            put!(self.out, "typedef {shape} {name};");
+        }
+        if let TypeKind::Enum { scalar, members } = &ty.kind {
+            self.enumerators(id, *scalar, members.iter().map(|member| member.1));
+        }
+    }
+
+    fn shape(&mut self, id: TypeId) {
+        let (plant, name) = (self.plant, self.plant.shape(id));
+        match &plant.program.types[id].kind {
+            TypeKind::Time { scalar, timespec: false, .. } => {
+                put!(self.out, "__DECLARE_DERIVED_TYPE({name},{})", iec_name(*scalar))
+            }
+            TypeKind::Pointer(_) => put!(self.out, "__DECLARE_DERIVED_TYPE({name},ULINT)"),
+            &TypeKind::String { wide, capacity, counted } if name != "STRING" => {
+                let character = if wide { "WORD" } else { "BYTE" };
+                let length = if counted { format!("{character} len; ") } else { String::new() };
+                let size = (capacity + u32::from(!counted)).max(1);
+                put!(self.out, "__DECLARE_STRUCT_TYPE({name},{length}{character} body[{size}];)");
+            }
+            TypeKind::Array { element, dims } => {
+                let dims = dims.iter().format_with("", |dim, f| f(&format_args!("[{}]", length(dim).max(1))));
+                put!(self.out, "__DECLARE_ARRAY_TYPE({name},{},{dims})", plant.shape(*element));
+            }
+            TypeKind::Struct { union, fields } => self.structure(id, *union, fields),
+            _ => {}
+        }
+    }
+
+    /// An enumeration is its base type, because a variable may hold a value that has no name.
+    fn enumerators(&mut self, id: TypeId, scalar: Scalar, values: impl Iterator<Item = Bits>) {
+        for (name, value) in self.plant.names.types[id.index()].parts.iter().zip(values) {
+            put!(self.out, "#define {name} {}", self.plant.printer.constant(scalar, value));
+        }
+    }
+
+    fn structure(&mut self, id: TypeId, union: bool, fields: &[Field]) {
+        let (plant, out) = (self.plant, &mut *self.out);
+        let (ty, name, packed) = (&plant.program.types[id], plant.shape(id), is_packed(plant.program, id));
+        // C compilers differ in how they align 64-bit fields, and CODESYS's programs count on the offsets.
+        let pads =
+            plant.program.target == Target::Codesys && !union && !is_step(ty) && !plant.holds_instances(id);
+        let pad = |out: &mut Text, from: u32, to: u32| {
+            if pads && to > from {
+                put!(out, "BYTE stc_gap{from}[{}];", to - from);
+            }
+        };
+        if packed {
+            put!(out, "#pragma pack(push, {})", ty.align);
+        }
+        out.open(if union { "typedef union" } else { "typedef struct" });
+        let mut end = 0;
+        for (field, name) in fields.iter().zip(&plant.names.types[id.index()].parts) {
+            pad(out, end, field.offset);
+            end = field.offset + plant.program.types[field.ty].size;
+            match plant.type_name(field.ty) {
+                field if is_step(ty) => put!(out, "__DECLARE_VAR({field},{name})"),
+                field => put!(out, "{field} {name};"),
+            }
+        }
+        if fields.is_empty() {
+            out.line("BYTE stc_empty;");
+        } else {
+            pad(out, end, ty.size);
+        }
+        out.outdent(format_args!("}} {name};"));
+        if packed {
+            out.line("#pragma pack(pop)");
+        }
+        put!(out, "__DECLARE_COMPLEX_STRUCT({name})");
+    }
+}
