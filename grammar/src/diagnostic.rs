@@ -71,14 +71,8 @@ impl Diagnostic {
 
     /// Adds "did you mean", if one of the candidates is close to what was written.
     pub fn suggest<S: AsRef<str>>(self, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
-        let written = written.to_ascii_uppercase();
-        let closest = candidates
-            .into_iter()
-            .map(|name| (strsim::osa_distance(&written, &name.as_ref().to_ascii_uppercase()), name))
-            .filter(|(distance, _)| *distance <= written.len().div_ceil(4) && *distance < written.len())
-            .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
-        match closest {
-            Some((_, name)) => self.help(format!("did you mean `{}`?", name.as_ref())),
+        match closest(written, candidates) {
+            Some(name) => self.help(format!("did you mean `{}`?", name.as_ref())),
             None => self,
         }
     }
@@ -86,4 +80,17 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }
+}
+
+/// The candidate that is spelt most like what was written, if any is close.
+pub(crate) fn closest<S: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let written = written.to_ascii_uppercase();
+    let tolerance = written.len().div_ceil(4);
+    candidates
+        .into_iter()
+        .filter(|name| name.as_ref().len().abs_diff(written.len()) <= tolerance)
+        .map(|name| (strsim::osa_distance(&written, &name.as_ref().to_ascii_uppercase()), name))
+        .filter(|(distance, _)| *distance <= tolerance && *distance < written.len())
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, name)| name)
 }

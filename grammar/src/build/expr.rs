@@ -1,0 +1,153 @@
+//! Expressions.
+
+use super::Builder;
+use crate::ast::{Arg, AssignOp, BinaryOp, Expr, ExprKind, Ident, Literal, Name, UnaryOp};
+use crate::codes;
+use crate::lex::{Kind, Token, literal, time};
+
+/// What follows an operand, with its last token.
+pub enum Suffix {
+    Member(Token),
+    Bit(Token),
+    Index(Vec<Expr>, Token),
+    Deref(Token),
+    Call(Vec<Arg>, Token),
+}
+
+pub fn implication(premise: Expr, conclusion: Expr) -> Expr {
+    Expr::binary(BinaryOp::OrElse, Expr::unary(UnaryOp::Not, premise), conclusion)
+}
+
+impl Builder<'_> {
+    pub fn name(&self, token: Token) -> Expr {
+        Expr::new(ExprKind::Name(Name::new(self.report.text(token))), self.span(token))
+    }
+
+    pub fn global(&mut self, dot: Token, name: Ident) -> Expr {
+        let span = self.span(dot).to(name.span);
+        self.report.codesys(span, "the global scope operator");
+        Expr::new(ExprKind::Global(name.name), span)
+    }
+
+    pub fn direct(&mut self, token: Token) -> Expr {
+        let span = self.span(token);
+        let address = self.checked(literal::address(self.report.text(token), span));
+        Expr::new(address.map_or(ExprKind::Error, |address| ExprKind::Direct(Box::new(address))), span)
+    }
+
+    pub fn literal(&mut self, token: Token) -> Expr {
+        let (text, span) = (self.report.text(token), self.span(token));
+        let value = match token.kind {
+            Kind::Integer => literal::integer(text, span).map(Literal::Integer),
+            Kind::Real => literal::real(text, span),
+            Kind::String => literal::string(text, span),
+            Kind::Time => time::literal(text, span),
+            _ => Ok(Literal::Bool(text.eq_ignore_ascii_case("TRUE"))),
+        };
+        Expr::new(self.checked(value).map_or(ExprKind::Error, ExprKind::Literal), span)
+    }
+
+    pub fn typed(&self, prefix: Token, value: Expr) -> Expr {
+        let span = self.span(prefix).to(value.span);
+        let ty = Name::new(self.report.text(prefix).trim_end_matches('#'));
+        Expr::new(ExprKind::Typed(ty, Box::new(value)), span)
+    }
+
+    pub fn group(&self, open: Token, inner: Expr, close: Token) -> Expr {
+        Expr { span: self.between(open, close), ..inner }
+    }
+
+    pub fn unary(&self, operator: Token, operand: Expr) -> Expr {
+        let op = match operator.kind {
+            Kind::Plus => UnaryOp::Plus,
+            Kind::Minus => UnaryOp::Minus,
+            _ => UnaryOp::Not,
+        };
+        let span = self.span(operator).to(operand.span);
+        Expr::new(ExprKind::Unary(op, Box::new(operand)), span)
+    }
+
+    pub fn binary(&mut self, left: Expr, operator: Token, right: Expr) -> Expr {
+        let op = match operator.kind {
+            Kind::Plus => BinaryOp::Add,
+            Kind::Minus => BinaryOp::Sub,
+            Kind::Star => BinaryOp::Mul,
+            Kind::Slash => BinaryOp::Div,
+            Kind::Mod => BinaryOp::Mod,
+            Kind::Power => BinaryOp::Pow,
+            Kind::Equal => BinaryOp::Eq,
+            Kind::NotEqual => BinaryOp::Ne,
+            Kind::Less => BinaryOp::Lt,
+            Kind::LessEqual => BinaryOp::Le,
+            Kind::Greater => BinaryOp::Gt,
+            Kind::GreaterEqual => BinaryOp::Ge,
+            Kind::And => BinaryOp::And,
+            Kind::Or => BinaryOp::Or,
+            Kind::Xor => BinaryOp::Xor,
+            Kind::AndThen => BinaryOp::AndThen,
+            _ => BinaryOp::OrElse,
+        };
+        if matches!(op, BinaryOp::AndThen | BinaryOp::OrElse) {
+            self.report.codesys(self.span(operator), operator.kind.spelling());
+        }
+        Expr::binary(op, left, right)
+    }
+
+    pub(super) fn assign_op(&mut self, operator: Token) -> AssignOp {
+        let (op, construct) = match self.report.text(operator).as_bytes() {
+            [b':', ..] => return AssignOp::Store,
+            [b'S' | b's', ..] => (AssignOp::Set, "S="),
+            [_, b'E' | b'e', ..] => (AssignOp::Bind, "REF="),
+            _ => (AssignOp::Reset, "R="),
+        };
+        self.report.codesys(self.span(operator), construct);
+        op
+    }
+
+    pub fn inner_assignment(&mut self, target: Expr, operator: Token, value: Expr) -> Expr {
+        let span = target.span.to(value.span);
+        self.report.codesys(span, "an assignment inside an expression");
+        Expr::new(ExprKind::Assign(self.assign_op(operator), Box::new(target), Box::new(value)), span)
+    }
+
+    pub fn suffixed(&mut self, operand: Expr, suffix: Suffix) -> Expr {
+        let (start, operand) = (operand.span, Box::new(operand));
+        let (kind, last) = match suffix {
+            Suffix::Member(name) => (ExprKind::Member(operand, Box::new(self.ident(name))), name),
+            Suffix::Bit(bit) => {
+                (self.bit(bit).map_or(ExprKind::Error, |bit| ExprKind::Bit(operand, bit)), bit)
+            }
+            Suffix::Index(indices, close) => (ExprKind::Index(operand, indices), close),
+            Suffix::Deref(caret) => (ExprKind::Deref(operand), caret),
+            Suffix::Call(args, close) => (self.call(operand, args), close),
+        };
+        Expr::new(kind, start.to(self.span(last)))
+    }
+
+    fn call(&mut self, callee: Box<Expr>, args: Vec<Arg>) -> ExprKind {
+        if args
+            .iter()
+            .any(|arg| matches!(arg, Arg::Input { value: None, .. } | Arg::Output { target: None, .. }))
+        {
+            self.report.codesys(callee.span, "an argument with no value");
+        }
+        match &callee.kind {
+            ExprKind::Name(name) if args.is_empty() && name.is("__UNWIRED") => ExprKind::Unwired,
+            _ => ExprKind::Call(callee, args),
+        }
+    }
+
+    /// The number in `x.3`, or in the standard's `x.%X3`.
+    fn bit(&mut self, token: Token) -> Option<u32> {
+        let (text, span) = (self.upper_case(token), self.span(token));
+        if token.kind == Kind::Integer {
+            self.report.codesys(span, "bit access");
+        }
+        let bit = text.strip_prefix("%X").unwrap_or(&text).parse().map_err(|_| {
+            codes::UNSUPPORTED
+                .at(span, format!("partial access `.{text}` is not supported"))
+                .help("only single bits can be selected, as in `x.3` or `x.%X3`")
+        });
+        self.checked(bit)
+    }
+}

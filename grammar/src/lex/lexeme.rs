@@ -1,0 +1,70 @@
+//! The regular part of the lexer. Comments and pragmas are only opened here, and literals only delimited.
+
+use super::Kind;
+use logos::{Lexer, Logos};
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq)]
+#[logos(skip r"[ \t\x0b\x0c\u{a0}\u{feff}]+")]
+pub enum Lexeme {
+    #[regex(r"[\r\n][\r\n \t]*")]
+    LineBreak,
+    // OpenPLC wraps each line of a C file in `(*DBG:` and `*)`, and a cast there would end a comment early.
+    #[token("(*DBG:")]
+    #[token("//")]
+    LineComment,
+    #[token("(*")]
+    Comment,
+    #[token("/*")]
+    SlashComment,
+    #[token("{")]
+    Pragma,
+    #[token("'")]
+    #[token("\"")]
+    Quote,
+    #[token("!", |_| Kind::Not)]
+    #[token("&&", |_| Kind::AndThen)]
+    #[token("||", |_| Kind::OrElse)]
+    #[token("==", |_| Kind::Equal)]
+    #[token("!=", |_| Kind::NotEqual)]
+    #[token("->", |_| Kind::Implies)]
+    PropertyOperator(Kind),
+    #[regex("[A-Za-z_][A-Za-z0-9_]*", |lexer| Kind::of_word(lexer.slice()))]
+    #[regex("[A-Za-z_][A-Za-z0-9_]*#", prefixed)]
+    #[regex("[0-9][0-9_]*(#[0-9A-Za-z_]*)?", |_| Kind::Integer)]
+    #[regex(r"[0-9][0-9_]*(\.[0-9][0-9_]*([eE][+-]?[0-9][0-9_]*)?|[eE][+-]?[0-9][0-9_]*)", |_| Kind::Real)]
+    #[regex(r"%[A-Za-z]+(\*|[0-9][0-9_]*(\.[0-9][0-9_]*)*)?", |_| Kind::Address)]
+    #[token(":=", |_| Kind::Assign)]
+    #[token("=>", |_| Kind::Arrow)]
+    #[token(":", |_| Kind::Colon)]
+    #[token(";", |_| Kind::Semicolon)]
+    #[token(",", |_| Kind::Comma)]
+    #[token(".", |_| Kind::Dot)]
+    #[token("..", |_| Kind::Range)]
+    #[token("^", |_| Kind::Caret)]
+    #[token("(", |_| Kind::Open)]
+    #[token(")", |_| Kind::Close)]
+    #[token("[", |_| Kind::OpenSquare)]
+    #[token("]", |_| Kind::CloseSquare)]
+    #[token("+", |_| Kind::Plus)]
+    #[token("-", |_| Kind::Minus)]
+    #[token("*", |_| Kind::Star)]
+    #[token("/", |_| Kind::Slash)]
+    #[token("**", |_| Kind::Power)]
+    #[token("&", |_| Kind::And)]
+    #[token("=", |_| Kind::Equal)]
+    #[token("<>", |_| Kind::NotEqual)]
+    #[token("<", |_| Kind::Less)]
+    #[token("<=", |_| Kind::LessEqual)]
+    #[token(">", |_| Kind::Greater)]
+    #[token(">=", |_| Kind::GreaterEqual)]
+    Token(Kind),
+}
+
+/// `T#` and its kin take the text after them into the token; any other prefix stands alone.
+fn prefixed(lexer: &mut Lexer<Lexeme>) -> Kind {
+    let Some((kind, _)) = super::time::prefix(lexer.slice().trim_end_matches('#')) else {
+        return Kind::Prefix;
+    };
+    lexer.bump(super::time::extent(kind, lexer.remainder()));
+    Kind::Time
+}

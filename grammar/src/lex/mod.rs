@@ -1,0 +1,202 @@
+//! Text to tokens. Comments go, conditional compilation is applied, and attributes are set aside.
+
+mod conditional;
+mod lexeme;
+pub mod literal;
+mod pragma;
+pub mod time;
+mod token;
+
+pub use token::{Kind, Token, keywords};
+
+use crate::ast::Attribute;
+use crate::report::Report;
+use crate::{Diagnostic, Fragment, ParseOptions, Span, codes};
+use conditional::Conditions;
+use lexeme::Lexeme;
+use logos::{Lexer, Logos};
+use std::collections::BTreeMap;
+
+/// Attributes, by the offset of the token that they stand before.
+pub type Attributes = BTreeMap<u32, Vec<Attribute>>;
+
+pub struct Lexed<'a> {
+    pub tokens: Vec<Token>,
+    pub attributes: Attributes,
+    pub report: Report<'a>,
+}
+
+/// Splits a text into tokens. `property` admits the operators that only properties have.
+pub fn lex<'a>(source: Fragment<'a>, options: &ParseOptions, property: bool) -> Lexed<'a> {
+    let (lexed, inner_comment) = Scanner::new(source, options, options.nested_comments, property).run();
+    let Some(inner) = inner_comment.filter(|_| lexed.report.has_errors()) else { return lexed };
+    // `(* (* *)` is a whole comment to MatIEC. Nesting leaves it open, or closes it in the middle of something.
+    let (mut flat, _) = Scanner::new(source, options, false, property).run();
+    let closes_twice = flat
+        .tokens
+        .windows(2)
+        .any(|pair| matches!((pair[0].kind, pair[1].kind), (Kind::Star | Kind::Power, Kind::Close)));
+    if flat.report.has_errors() || closes_twice {
+        return lexed;
+    }
+    let warning = codes::FLAT_COMMENTS.at(inner, "this `(*` inside a comment is never closed");
+    flat.report.add(warning.help("each comment of this file is taken to end at its first `*)`"));
+    flat
+}
+
+struct Scanner<'a> {
+    lexer: Lexer<'a, Lexeme>,
+    lexed: Lexed<'a>,
+    conditions: Conditions,
+    pending_attributes: Vec<Attribute>,
+    starts_line: bool,
+    nested_comments: bool,
+    property: bool,
+    /// The first `(*` inside a comment.
+    inner_comment: Option<Span>,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(source: Fragment<'a>, options: &ParseOptions, nested_comments: bool, property: bool) -> Self {
+        Self {
+            lexer: Lexeme::lexer(source.text),
+            lexed: Lexed { tokens: Vec::new(), attributes: Attributes::new(), report: Report::new(source) },
+            conditions: Conditions::new(&options.defines),
+            pending_attributes: Vec::new(),
+            starts_line: true,
+            nested_comments,
+            property,
+            inner_comment: None,
+        }
+    }
+
+    fn run(mut self) -> (Lexed<'a>, Option<Span>) {
+        while let Some(lexeme) = self.lexer.next() {
+            match lexeme {
+                Ok(Lexeme::Token(kind)) => self.push(kind),
+                Ok(Lexeme::LineBreak) => self.starts_line = true,
+                Ok(Lexeme::LineComment) => self.lexer.bump(line_length(self.lexer.remainder())),
+                Ok(Lexeme::Comment) => self.comment(*b"(*", *b"*)", self.nested_comments),
+                Ok(Lexeme::SlashComment) => self.comment(*b"/*", *b"*/", false),
+                Ok(Lexeme::Pragma) => self.pragma(),
+                Ok(Lexeme::Quote) => self.string(),
+                Ok(Lexeme::PropertyOperator(kind)) => self.property_operator(kind),
+                Err(()) => self.bad_character(),
+            }
+        }
+        if let Some(error) = self.conditions.unclosed().filter(|_| !self.lexed.report.cut_short) {
+            self.lexed.report.stop(error);
+        }
+        (self.lexed, self.inner_comment)
+    }
+
+    fn span(&self) -> Span {
+        self.lexed.report.source.span(self.lexer.span())
+    }
+
+    fn push(&mut self, kind: Kind) {
+        if !self.conditions.active() {
+            return;
+        }
+        let (start, end) = (self.lexer.span().start as u32, self.lexer.span().end as u32);
+        if !self.pending_attributes.is_empty() && kind != Kind::Pragma {
+            self.lexed.attributes.insert(start, std::mem::take(&mut self.pending_attributes));
+        }
+        self.lexed.tokens.push(Token {
+            kind,
+            starts_line: std::mem::take(&mut self.starts_line),
+            start,
+            end,
+        });
+    }
+
+    /// Reports an error, unless it lies in code that conditional compilation leaves out.
+    fn error(&mut self, error: Diagnostic) {
+        if self.conditions.active() {
+            self.lexed.report.add(error);
+        }
+    }
+
+    fn unterminated(&mut self, what: &str, end: &str) {
+        let error = codes::UNTERMINATED.at(self.span(), format!("this {what} has no closing `{end}`"));
+        self.lexed.report.stop(error);
+        self.lexer.bump(self.lexer.remainder().len());
+    }
+
+    fn comment(&mut self, open: [u8; 2], close: [u8; 2], nests: bool) {
+        let rest = self.lexer.remainder().as_bytes();
+        let (mut at, mut depth) = (0, 1usize);
+        while depth > 0 {
+            let Some(&pair) = rest[at..].first_chunk::<2>() else {
+                return self.unterminated("comment", &String::from_utf8_lossy(&close));
+            };
+            if pair == close {
+                (at, depth) = (at + 2, depth - 1);
+            } else if nests && pair == open {
+                let start = self.lexer.span().end + at;
+                self.inner_comment.get_or_insert(self.lexed.report.source.span(start..start + 2));
+                (at, depth) = (at + 2, depth + 1);
+            } else {
+                self.starts_line |= pair[0] == b'\n';
+                at += 1;
+            }
+        }
+        self.lexer.bump(at);
+    }
+
+    fn string(&mut self) {
+        let quote = self.lexer.slice();
+        let mut escaped = false;
+        let rest = self.lexer.remainder();
+        let end = rest.bytes().position(|byte| {
+            let ends = matches!(byte, b'\r' | b'\n') || (!escaped && quote.as_bytes() == [byte]);
+            escaped = !escaped && byte == b'$';
+            ends
+        });
+        let end = end.unwrap_or(rest.len());
+        if rest[end..].starts_with(quote) {
+            self.lexer.bump(end + 1);
+            return self.push(Kind::String);
+        }
+        self.lexer.bump(end);
+        self.error(
+            codes::UNTERMINATED.at(self.span(), format!("this string has no closing `{quote}` on its line")),
+        );
+        self.push(Kind::Invalid);
+    }
+
+    fn property_operator(&mut self, kind: Kind) {
+        if !self.property {
+            let message = format!("`{}` is not an operator of Structured Text", self.lexer.slice());
+            let instead = match kind {
+                Kind::Not => "NOT",
+                Kind::AndThen => "AND",
+                Kind::OrElse => "OR",
+                Kind::Equal => "=",
+                Kind::NotEqual => "<>",
+                _ => "NOT a OR b",
+            };
+            self.error(codes::BAD_CHARACTER.at(self.span(), message).help(format!("write `{instead}`")));
+        }
+        self.push(kind);
+    }
+
+    fn bad_character(&mut self) {
+        let error = match self.lexer.slice().chars().next().unwrap_or_default() {
+            char::REPLACEMENT_CHARACTER => literal::not_utf8(self.span()),
+            other => codes::BAD_CHARACTER.at(self.span(), format!("unexpected character {other:?}")),
+        };
+        self.error(error);
+        self.push(Kind::Invalid);
+    }
+}
+
+fn line_length(text: &str) -> usize {
+    text.bytes().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(text.len())
+}
+
+/// What stands between the braces of a pragma, which MatIEC lets be doubled.
+pub fn pragma_text(pragma: &str) -> &str {
+    let braces = if pragma.starts_with("{{") { 2 } else { 1 };
+    &pragma[braces..pragma.len() - braces]
+}

@@ -1,0 +1,151 @@
+//! The entry points. Each appends its diagnostics and returns what it could read, which is the whole
+//! of the text only if no error was added.
+
+use crate::ast::{Body, Expr, ExprKind, Ident, IlLine, Initializer, Stmt, TypeExpr, Unit};
+use crate::build::{Builder, Parsed};
+use crate::grammar::StartParser;
+use crate::lex::{Lexed, lex};
+use crate::limits::{MAX_ERRORS, MAX_TEXT};
+use crate::stream::{Goal, Stream};
+use crate::{Diagnostic, Fragment, Span, codes, recover};
+use std::cell::Cell;
+
+#[derive(Clone, Debug)]
+pub struct ParseOptions {
+    /// The names, and their values, that `{IF defined(NAME)}` and `hasvalue` see.
+    pub defines: Vec<(String, Option<String>)>,
+    /// `(* a (* b *) c *)` is one comment. A text that makes sense only without nesting is still read, with a warning.
+    pub nested_comments: bool,
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self { defines: Vec::new(), nested_comments: true }
+    }
+}
+
+/// A whole file.
+pub fn parse_unit(source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> Unit {
+    unit(parse(Goal::Unit, source, options, diagnostics))
+}
+
+/// The declaration part of a vendor's editor: a TYPE, global lists, or the head of a POU, METHOD or
+/// PROPERTY with its variables and no end. A property is one `Getter`, and VAR blocks with no head,
+/// as an accessor has, are one `GlobalList`.
+pub fn parse_declaration(
+    source: Fragment,
+    options: &ParseOptions,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Unit {
+    unit(parse(Goal::Declaration, source, options, diagnostics))
+}
+
+/// Code in Structured Text, Instruction List or Sequential Function Chart, whichever it is.
+pub fn parse_body(source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> Body {
+    body(parse(Goal::Body, source, options, diagnostics))
+}
+
+/// Code in Structured Text.
+pub fn parse_statements(
+    source: Fragment,
+    options: &ParseOptions,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Stmt> {
+    match body(parse(Goal::Statements, source, options, diagnostics)) {
+        Body::St(stmts) => stmts,
+        _ => {
+            diagnostics.push(codes::MISPLACED.at(whole(source), "expected statements of Structured Text"));
+            Vec::new()
+        }
+    }
+}
+
+/// Code in Instruction List.
+pub fn parse_il(source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> Vec<IlLine> {
+    match body(parse(Goal::Il, source, options, diagnostics)) {
+        Body::Il(lines) => lines,
+        _ => Vec::new(),
+    }
+}
+
+pub fn parse_expression(source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> Expr {
+    expression(parse(Goal::Expression, source, options, diagnostics), source)
+}
+
+/// An expression that may also use `!`, `&&`, `||`, `==`, `!=` and `->`.
+pub fn parse_property(source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> Expr {
+    expression(parse(Goal::Property, source, options, diagnostics), source)
+}
+
+/// A type. After an error it is `BOOL`.
+pub fn parse_type(source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> TypeExpr {
+    match parse(Goal::Type, source, options, diagnostics).parsed {
+        Some(Parsed::Type(ty)) => *ty,
+        _ => TypeExpr::named(Ident::new("BOOL", whole(source))),
+    }
+}
+
+/// What follows `:=` in a declaration.
+pub fn parse_initializer(
+    source: Fragment,
+    options: &ParseOptions,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Initializer {
+    match parse(Goal::Initializer, source, options, diagnostics).parsed {
+        Some(Parsed::Initializer(value)) => *value,
+        _ => Initializer::Expr(Expr::new(ExprKind::Error, whole(source))),
+    }
+}
+
+#[derive(Default)]
+struct Outcome {
+    parsed: Option<Parsed>,
+    codesys_only: Option<(Span, &'static str)>,
+}
+
+fn parse(goal: Goal, source: Fragment, options: &ParseOptions, diagnostics: &mut Vec<Diagnostic>) -> Outcome {
+    /// One mistake can make the parser recover many times, but each recovery is slow.
+    const MAX_RECOVERIES: usize = 20 * MAX_ERRORS;
+    if source.text.len() > MAX_TEXT {
+        diagnostics.push(codes::LIMIT.at(source.span(0..0), "the text is larger than 4 GB"));
+        return Outcome::default();
+    }
+    let Lexed { tokens, attributes, report } = lex(source, options, goal == Goal::Property);
+    let mut stream = Stream::new(tokens, report, goal);
+    let recoveries = Cell::new(0);
+    let mut builder = Builder::new(source, attributes, goal, &recoveries);
+    let input =
+        stream.by_ref().take_while(|_| recoveries.get() < MAX_RECOVERIES).map(|token| ((), token, ()));
+    let parsed = StartParser::new().parse(&mut builder, input).map_err(|error| builder.recovered(error)).ok();
+    let Stream { tokens, mut report, .. } = stream;
+    report.absorb(builder.report);
+    report.cut_short |= recoveries.get() >= MAX_RECOVERIES;
+    let codesys_only = report.codesys_only;
+    diagnostics.extend(recover::conclude(report, builder.syntax_errors, &tokens));
+    Outcome { parsed, codesys_only }
+}
+
+fn whole(source: Fragment) -> Span {
+    source.span(0..source.text.len())
+}
+
+fn unit(outcome: Outcome) -> Unit {
+    match outcome.parsed {
+        Some(Parsed::Items(items)) => Unit { items, codesys_only: outcome.codesys_only },
+        _ => Unit::default(),
+    }
+}
+
+fn body(outcome: Outcome) -> Body {
+    match outcome.parsed {
+        Some(Parsed::Body(body)) => *body,
+        _ => Body::St(Vec::new()),
+    }
+}
+
+fn expression(outcome: Outcome, source: Fragment) -> Expr {
+    match outcome.parsed {
+        Some(Parsed::Expr(expr)) => *expr,
+        _ => Expr::new(ExprKind::Error, whole(source)),
+    }
+}

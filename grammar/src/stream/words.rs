@@ -1,0 +1,186 @@
+//! Gives a token of Structured Text its final kind. `STEP`, `METHOD`, `ON` and their like are keywords
+//! only where no name could stand, so programs of either dialect may use the other's keywords as names.
+
+use super::blocks::{closer, continues_block};
+use super::{Goal, Stream};
+use crate::codes;
+use crate::lex::Kind::{self, *};
+
+impl Stream<'_> {
+    /// The kind of the token in hand, or `None` if it means nothing here.
+    pub(super) fn classify(&mut self) -> Option<Kind> {
+        let kind = self.peek(0).kind;
+        if matches!(self.previous, EndStruct | EndUnion) && !matches!(kind, Semicolon | Assign) {
+            self.insert(Semicolon);
+        }
+        Some(match kind {
+            Name => self.name(),
+            Colon if self.peek(1).kind == Equal => self.split_assignment(),
+            Dot if !self.continues_operand() => GlobalDot,
+            Open if self.opens_fields(0) => OpenFields,
+            Struct if self.opens_fields(1) => return None,
+            Pragma if !self.keeps_pragma() => return None,
+            Modifier if self.goal == Goal::Declaration && self.previous == Nothing => return None,
+            Program if matches!(self.innermost(), Configuration | Resource) => Instance,
+            And | Or | Xor | Mod | Not if self.is_function(kind) => Name,
+            _ if matches!(self.previous, Dot | Prefix) && self.is_member_name(kind) => Name,
+            Persistent if self.is_keyword(kind) => Qualifier,
+            _ if kind.is_contextual() && !self.is_keyword(kind) => Name,
+            _ => kind,
+        })
+    }
+
+    fn name(&mut self) -> Kind {
+        if self.previous.ends_operand() && self.peek(1).kind == Equal && self.spells(0, &["S", "R", "REF"]) {
+            self.join_next();
+            return Latch;
+        }
+        self.correct_spelling().unwrap_or(Name)
+    }
+
+    pub(super) fn split_assignment(&mut self) -> Kind {
+        self.join_next();
+        let span = self.report.span(self.peek(0));
+        self.report.add(codes::SPLIT_ASSIGNMENT.at(span, "`: =` is read as `:=`").help("remove the space"));
+        Assign
+    }
+
+    /// Whether the dot in hand selects from what is before it. A POU's head may end in a name, too.
+    pub(super) fn continues_operand(&self) -> bool {
+        self.previous.ends_operand() && !(self.awaiting_code && self.peek(0).starts_line)
+    }
+
+    fn is_member_name(&self, kind: Kind) -> bool {
+        let token = self.peek(0);
+        let is_word = self.report.text(token).bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+        is_word && !token.starts_line && !(kind == Bool && self.previous == Prefix)
+    }
+
+    /// Whether the token `ahead` is the bracket of `(field := value, ...)` in a declaration.
+    fn opens_fields(&self, ahead: usize) -> bool {
+        (matches!(self.innermost(), Var | Type | Struct | Union) || self.goal == Goal::Initializer)
+            && matches!(self.previous, Assign | OpenSquare | Comma | Open | Nothing)
+            && self.peek(ahead).kind == Open
+            && self.peek(ahead + 1).kind.may_be_name()
+            && matches!(self.peek(ahead + 2).kind, Assign | Colon)
+    }
+
+    /// A pragma is kept between statements and between POUs. No compiler gives it a meaning elsewhere.
+    fn keeps_pragma(&self) -> bool {
+        let is_code = match self.innermost() {
+            Nothing => {
+                !matches!(self.goal, Goal::Expression | Goal::Property | Goal::Type | Goal::Initializer)
+            }
+            Var | VarAccess | Type | Struct | Union | Configuration | Resource | Step => false,
+            Transition => return self.previous == Colon,
+            _ => true,
+        };
+        let ends_head = self.awaiting_code
+            && self.previous.ends_operand()
+            && !matches!(self.peek(1).kind, Colon | Extends | Implements);
+        is_code && (self.starts_statement() || ends_head || self.previous == Close && self.follows_catch())
+    }
+
+    fn follows_catch(&self) -> bool {
+        self.at >= 4 && self.tokens[self.at - 4].kind == Catch
+    }
+
+    /// Whether a statement or a declaration can start after the last token.
+    pub(super) fn starts_statement(&self) -> bool {
+        match self.previous {
+            Nothing | Semicolon | Then | Do | Repeat | Try | Pragma | Get | Set => true,
+            Colon => {
+                !matches!(
+                    self.innermost(),
+                    Var | VarAccess | Type | Struct | Union | Configuration | Resource
+                ) && (!self.awaiting_code || matches!(self.innermost(), Action | Transition | Nothing))
+            }
+            Of => self.innermost() == Case,
+            Elsif | Until => false,
+            other => continues_block(other),
+        }
+    }
+
+    /// `AND(a, b)` and `NOT(IN := a)`, where no operator could stand.
+    fn is_function(&self, kind: Kind) -> bool {
+        self.peek(1).kind == Open
+            && match kind {
+                Not => {
+                    self.peek(3).kind == Assign && self.spells(2, &["IN", "EN"]) && !self.spells(0, &["!"])
+                }
+                _ => !self.previous.ends_operand() && !self.spells(0, &["&"]),
+            }
+    }
+
+    fn is_keyword(&self, kind: Kind) -> bool {
+        let next = self.peek(1);
+        let before_name = next.kind.may_be_name();
+        match kind {
+            Pointer | Reference => {
+                next.kind == To && matches!(self.previous, Colon | Of | To | RefTo | Nothing)
+            }
+            Union => {
+                self.previous == Colon
+                    && self.innermost() == Type
+                    && (before_name || matches!(next.kind, Pragma | EndUnion))
+            }
+            Persistent => {
+                matches!(self.previous, Var | Qualifier) && !matches!(next.kind, Colon | Comma | At)
+            }
+            Edge => self.previous == Name && self.innermost() == Var,
+            Get | Set => {
+                self.innermost() == Property && self.previous != Property && self.previous != Modifier
+            }
+            EndGet | EndSet => {
+                self.blocks_hold(kind) && !matches!(next.kind, Assign | Colon) && self.starts_after_head()
+            }
+            Modifier => self.is_modifier(),
+            Extends | Implements => before_name && (self.previous.ends_operand() || self.previous == Struct),
+            On | With => {
+                before_name && self.previous == Name && matches!(self.innermost(), Configuration | Resource)
+            }
+            From => self.innermost() == Transition && matches!(self.previous, Transition | Name | Close),
+            Task | Resource => {
+                before_name && matches!(self.innermost(), Configuration | Resource) && self.starts_entry()
+            }
+            Transition if next.kind == Open => self.peek(6).kind == From,
+            Jump if next.kind == Open => self.is_conditional_jump(),
+            _ => before_name && self.starts_entry() && (!next.starts_line || self.starts_statement()),
+        }
+    }
+
+    fn blocks_hold(&self, end: Kind) -> bool {
+        closer(self.innermost()) == Some(end)
+    }
+
+    fn starts_after_head(&self) -> bool {
+        self.starts_statement() || matches!(self.previous, Modifier | EndIl)
+    }
+
+    /// Whether something new can start here: as a statement can, or after the head of a block.
+    fn starts_entry(&self) -> bool {
+        self.starts_after_head() || self.previous.ends_operand()
+    }
+
+    fn is_modifier(&self) -> bool {
+        let next = self.peek(1);
+        match self.previous {
+            Get | Set => !matches!(next.kind, Assign | Open | Dot | OpenSquare),
+            Function | FunctionBlock | Program | Interface | Method | Property | Namespace | Modifier => {
+                next.kind.may_be_name() && !next.starts_line && !matches!(next.kind, Extends | Implements)
+            }
+            Var => next.kind.may_be_name() || next.kind == EndVar,
+            _ => false,
+        }
+    }
+
+    /// `JMP (condition) label`, as against a call of a block named JMP.
+    fn is_conditional_jump(&self) -> bool {
+        if !self.starts_statement() {
+            return false;
+        }
+        let rest = &self.tokens[self.at..];
+        let end = rest.iter().skip(1).position(|token| matches!(token.kind, Semicolon | Jump));
+        end.is_some_and(|last| rest[last].kind.may_be_name())
+    }
+}
