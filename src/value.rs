@@ -1,5 +1,12 @@
 //! Values as an engineer reads and writes them.
 
+mod parse;
+mod show;
+mod words;
+
+pub use parse::{parse_duration, parse_text};
+pub use words::{counted, duration_in_words, grouped};
+
 use crate::ir::{Bits, Program, Scalar, TypeId, TypeKind};
 use stc_grammar::ast::{Name, TimeKind};
 use std::sync::Arc;
@@ -33,6 +40,17 @@ pub enum Value {
         wide: bool,
         characters: Vec<u16>,
     },
+}
+
+impl Value {
+    pub fn duration(nanos: i128) -> Self {
+        Self::Time(TimeKind::Duration, nanos)
+    }
+
+    /// The time from the cold start to a scan, counted from one.
+    pub fn time_of_scan(scan: u64, tick: i64) -> Self {
+        Self::duration(i128::from(scan.saturating_sub(1)) * i128::from(tick))
+    }
 }
 
 impl Notation {
