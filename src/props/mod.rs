@@ -2,6 +2,8 @@
 //! the reference. The checker turns a [`Spec`] into monitors.
 
 pub mod codes;
+mod read;
+mod yaml;
 
 use stc_grammar::Span;
 use stc_grammar::ast::Expr;

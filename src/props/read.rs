@@ -1,0 +1,346 @@
+//! Reads the keys of a property file into a [`Spec`], and reports every mistake that it finds.
+
+use super::yaml::{self, Node, Shape, Text};
+use super::{Environment, Kind, Limit, Location, Property, Response, Spec, codes};
+use crate::source::Sources;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use stc_grammar::ast::{Expr, ExprKind, Literal, TimeKind};
+use stc_grammar::{Diagnostic, FileId, Fragment, ParseOptions, Span};
+
+const TEXTS: Shape = Shape::List(&Shape::Text);
+const FILE: &[(&str, Shape)] = &[
+    ("format_version", Shape::Text),
+    ("justification", Shape::Text),
+    ("description", Shape::Text),
+    ("properties", Shape::List(&Shape::Record(PROPERTY))),
+    ("environment", Shape::Record(ENVIRONMENT)),
+];
+const PROPERTY: &[(&str, Shape)] = &[
+    ("id", Shape::Text),
+    ("kind", Shape::Text),
+    ("justification", Shape::Text),
+    ("description", Shape::Text),
+    ("expression", Shape::Text),
+    ("variables", TEXTS),
+    ("subtype", Shape::Text),
+    ("location", Shape::Text),
+    ("trigger", Shape::Text),
+    ("response", Shape::Text),
+    ("max_scans", Shape::Text),
+    ("within", Shape::Text),
+    ("latched", Shape::Text),
+];
+const ENVIRONMENT: &[(&str, Shape)] = &[
+    ("inputs", TEXTS),
+    ("writable", TEXTS),
+    ("private", TEXTS),
+    ("constants", TEXTS),
+    ("assume", TEXTS),
+    ("connections", Shape::Pairs),
+];
+
+const COMMON_FIELDS: &[&str] = &["id", "kind", "justification", "description"];
+const KINDS: &[(&str, &[&str])] = &[
+    ("invariant", &["expression"]),
+    ("mutual_exclusion", &["variables"]),
+    ("reachability", &["expression"]),
+    ("reachable", &["expression"]),
+    ("absence", &["expression", "subtype"]),
+    ("assertion", &["expression", "location"]),
+    ("response", &["trigger", "response", "max_scans", "within", "latched"]),
+    ("termination", &[]),
+];
+const SUBTYPES: &[(&str, Kind)] =
+    &[("div_zero", Kind::DivZero), ("array_bounds", Kind::ArrayBounds), ("overflow", Kind::Overflow)];
+const BOOLEANS: &[(&str, bool)] = &[("true", true), ("false", false), ("yes", true), ("no", false)];
+
+impl Spec {
+    /// Reads a loaded property file. `None` if it has errors.
+    pub fn parse(file: FileId, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        let before = diagnostics.len();
+        let mut reader = Reader { diagnostics };
+        let spec = match yaml::parse(&sources.file(file).text, file, Shape::Record(FILE)) {
+            Ok(root) => reader.spec(&root, Span::new(file, 0..0)),
+            Err(error) => reader.fail(error),
+        };
+        diagnostics[before..].sort_by_key(|diagnostic| diagnostic.span);
+        spec.filter(|_| !diagnostics[before..].iter().any(Diagnostic::is_error))
+    }
+}
+
+/// The known keys of one mapping.
+struct Record<'a> {
+    fields: Vec<(&'static str, &'a Text, &'a Node)>,
+    /// Where a missing key is reported. `None` if an unknown key, probably the same one, already was.
+    span: Option<Span>,
+}
+
+impl<'a> Record<'a> {
+    fn field(&self, key: &str) -> Option<(&'a Text, &'a Node)> {
+        self.fields.iter().find(|field| field.0 == key).map(|&(_, key, value)| (key, value))
+    }
+
+    fn text(&self, key: &str) -> Option<&'a Text> {
+        self.field(key)?.1.text()
+    }
+
+    /// The texts under a key, whether it has one or a list.
+    fn texts(&self, key: &str) -> Vec<&'a Text> {
+        let Some((_, value)) = self.field(key) else { return Vec::new() };
+        std::iter::once(value).chain(value.items()).filter_map(Node::text).collect()
+    }
+
+    fn prose(&self, key: &str) -> Option<String> {
+        self.text(key).map(|text| text.value.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+}
+
+struct Reader<'a> {
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.diagnostics.push(error);
+        None
+    }
+
+    fn spec(&mut self, root: &Node, start: Span) -> Option<Spec> {
+        let file = self.record(root, FILE, start);
+        let environment = file.field("environment").map(|(key, node)| self.environment(node, key.span));
+        if let (None, Some(environment)) = (file.field("properties"), &environment) {
+            return Some(Spec { environment: environment.clone(), ..Spec::default_checks() });
+        }
+        let (key, list) = self.required(&file, "properties", "a property file")?;
+        if list.items().is_empty() {
+            return self.fail(codes::MISSING_KEY.at(key.span, "there are no properties to check"));
+        }
+        let properties: Vec<_> =
+            list.items().iter().filter_map(|node| self.property(node, key.span)).collect();
+        self.check_ids(&properties);
+        Some(Spec { properties, environment: environment.unwrap_or_default() })
+    }
+
+    fn record<'n>(&mut self, node: &'n Node, keys: &[(&'static str, Shape)], outer: Span) -> Record<'n> {
+        let span = node.entries().first().map_or(outer, |(key, _)| key.span);
+        let mut record = Record { fields: Vec::new(), span: Some(span) };
+        for (key, value) in node.entries() {
+            let Some((name, _)) = self.choice(key, "key", keys) else {
+                record.span = None;
+                continue;
+            };
+            match record.field(name) {
+                Some((first, _)) => {
+                    let error = codes::UNKNOWN_KEY.at(key.span, format!("`{name}` is given twice"));
+                    self.diagnostics.push(error.related(first.span, "first here"));
+                }
+                None => record.fields.push((name, key, value)),
+            }
+        }
+        record
+    }
+
+    /// Looks a word up in a table of those that may stand here.
+    fn choice<T: Clone>(
+        &mut self,
+        word: &Text,
+        what: &str,
+        table: &[(&'static str, T)],
+    ) -> Option<(&'static str, T)> {
+        let written = word.value.trim();
+        table.iter().find(|row| row.0.eq_ignore_ascii_case(written)).cloned().or_else(|| {
+            let code = if what == "key" { &codes::UNKNOWN_KEY } else { &codes::BAD_VALUE };
+            let names = || table.iter().map(|row| row.0);
+            let error = code.at(word.span, format!("unknown {what} `{written}`")).suggest(written, names());
+            let listed = error.help.is_empty().then(|| format!("expected one of: {}", names().join(", ")));
+            self.fail(listed.into_iter().fold(error, Diagnostic::help))
+        })
+    }
+
+    fn required<'n>(&mut self, record: &Record<'n>, key: &str, owner: &str) -> Option<(&'n Text, &'n Node)> {
+        record
+            .field(key)
+            .or_else(|| self.fail(codes::MISSING_KEY.at(record.span?, format!("{owner} needs `{key}`"))))
+    }
+
+    fn required_text<'n>(&mut self, record: &Record<'n>, key: &str) -> Option<&'n Text> {
+        let (name, value) = self.required(record, key, "this property")?;
+        let text = value.text().filter(|text| !text.value.trim().is_empty() || text.tag.is_some());
+        text.or_else(|| self.fail(codes::BAD_VALUE.at(name.span, format!("`{key}` is empty"))))
+    }
+
+    /// The one of two keys that is given.
+    fn either(&mut self, record: &Record<'_>, keys: [&'static str; 2]) -> Option<&'static str> {
+        let [first, second] = keys;
+        match keys.map(|key| record.field(key)) {
+            [Some(_), None] => Some(first),
+            [None, Some(_)] => Some(second),
+            [Some(_), Some((key, _))] => {
+                self.fail(codes::UNKNOWN_KEY.at(key.span, format!("give `{first}` or `{second}`, not both")))
+            }
+            [None, None] => self.fail(
+                codes::MISSING_KEY.at(record.span?, format!("this property needs `{first}` or `{second}`")),
+            ),
+        }
+    }
+
+    fn property(&mut self, node: &Node, outer: Span) -> Option<Property> {
+        let record = self.record(node, PROPERTY, outer);
+        let id = self.required_text(&record, "id");
+        let kind = self.kind(&record)?;
+        Some(Property {
+            id: one_line(id?),
+            statement: kind.statement(&|key| record.texts(key).into_iter().map(one_line).join(", ")),
+            kind,
+            justification: record.prose("justification"),
+            description: record.prose("description"),
+            span: Some(id?.span),
+        })
+    }
+
+    fn check_ids(&mut self, properties: &[Property]) {
+        let mut seen = FxHashMap::default();
+        for (id, span) in properties.iter().filter_map(|property| Some((&property.id, property.span?))) {
+            if let Some(first) = seen.insert(id.to_lowercase(), span) {
+                let error = codes::DUPLICATE_ID.at(span, format!("the id `{id}` is used twice"));
+                self.diagnostics.push(error.related(first, "first here"));
+            }
+        }
+    }
+
+    fn kind(&mut self, record: &Record<'_>) -> Option<Kind> {
+        let word = self.required_text(record, "kind")?;
+        let (kind, fields) = self.choice(word, "kind", KINDS)?;
+        for (name, key, _) in &record.fields {
+            if !COMMON_FIELDS.contains(name) && !fields.contains(name) {
+                let message = format!("a property of kind `{kind}` takes no `{name}`");
+                self.diagnostics.push(codes::UNKNOWN_KEY.at(key.span, message));
+            }
+        }
+        match kind {
+            "invariant" => self.expression_at(record, "expression").map(Kind::Invariant),
+            "reachability" => self.expression_at(record, "expression").map(Kind::Reachability),
+            "reachable" => self.expression_at(record, "expression").map(Kind::Reachable),
+            "mutual_exclusion" => self.mutual_exclusion(record),
+            "absence" => self.absence(record),
+            "assertion" => {
+                let (expression, location) =
+                    (self.expression_at(record, "expression"), self.location(record));
+                Some(Kind::Assertion { expression: expression?, location: location? })
+            }
+            "response" => self.response(record).map(Box::new).map(Kind::Response),
+            _ => Some(Kind::Termination),
+        }
+    }
+
+    fn mutual_exclusion(&mut self, record: &Record<'_>) -> Option<Kind> {
+        let (key, list) = self.required(record, "variables", "this property")?;
+        if list.items().len() < 2 {
+            let error = codes::BAD_VALUE.at(key.span, "`variables` needs at least two");
+            return self.fail(error.help("write them as a list: `[forward, reverse]`"));
+        }
+        Some(Kind::MutualExclusion(self.expressions(record, "variables")))
+    }
+
+    fn absence(&mut self, record: &Record<'_>) -> Option<Kind> {
+        if self.either(record, ["expression", "subtype"])? == "expression" {
+            return self.expression_at(record, "expression").map(Kind::Absence);
+        }
+        let word = self.required_text(record, "subtype")?;
+        self.choice(word, "subtype", SUBTYPES).map(|(_, kind)| kind)
+    }
+
+    fn location(&mut self, record: &Record<'_>) -> Option<Location> {
+        let text = self.required_text(record, "location")?;
+        let parts = text
+            .value
+            .rsplit_once(':')
+            .and_then(|(file, line)| Some((file.trim(), line.trim().parse().ok()?)));
+        match parts {
+            Some((file, line @ 1..)) if !file.is_empty() => {
+                Some(Location { file: file.into(), line, span: text.span })
+            }
+            _ => {
+                self.fail(codes::BAD_VALUE.at(text.span, "expected a file and a line, such as `plant.st:21`"))
+            }
+        }
+    }
+
+    fn response(&mut self, record: &Record<'_>) -> Option<Response> {
+        let trigger = self.expression_at(record, "trigger");
+        let response = self.expression_at(record, "response");
+        let limit = self.limit(record);
+        let latched = match record.text("latched") {
+            Some(word) => self.choice(word, "truth value", BOOLEANS)?.1,
+            None => false,
+        };
+        Some(Response { trigger: trigger?, response: response?, limit: limit?, latched })
+    }
+
+    fn limit(&mut self, record: &Record<'_>) -> Option<Limit> {
+        let key = self.either(record, ["max_scans", "within"])?;
+        let text = self.required_text(record, key)?;
+        let written = text.value.trim();
+        let (limit, expected) = if key == "within" {
+            (duration(written).map(Limit::Nanoseconds), "expected a duration, such as `T#2s` or `500ms`")
+        } else {
+            let scans = written.replace('_', "").parse().ok().and_then(|scans: i64| scans.try_into().ok());
+            (scans.map(Limit::Scans), "expected a whole number of scans, such as `200`")
+        };
+        limit.or_else(|| self.fail(codes::BAD_VALUE.at(text.span, expected)))
+    }
+
+    fn environment(&mut self, node: &Node, outer: Span) -> Environment {
+        let record = self.record(node, ENVIRONMENT, outer);
+        let assume = record.texts("assume").into_iter();
+        let assume = assume.filter_map(|text| Some((self.expression(text)?, one_line(text)))).collect();
+        let pairs = record.field("connections").map_or(&[][..], |(_, node)| node.entries()).iter();
+        let connections =
+            pairs.filter_map(|(to, from)| self.expression(to).zip(self.expression(from.text()?)));
+        Environment {
+            connections: connections.collect(),
+            inputs: self.expressions(&record, "inputs"),
+            writable: self.expressions(&record, "writable"),
+            private: self.expressions(&record, "private"),
+            constants: self.expressions(&record, "constants"),
+            assume,
+        }
+    }
+
+    fn expressions(&mut self, record: &Record<'_>, key: &str) -> Vec<Expr> {
+        record.texts(key).into_iter().filter_map(|text| self.expression(text)).collect()
+    }
+
+    fn expression_at(&mut self, record: &Record<'_>, key: &str) -> Option<Expr> {
+        let text = self.required_text(record, key)?;
+        self.expression(text)
+    }
+
+    fn expression(&mut self, text: &Text) -> Option<Expr> {
+        if let Some(tag) = text.tag {
+            let error = codes::YAML.at(tag, "YAML reads this `!` as a tag, and drops it");
+            return self.fail(error.help("put the expression in double quotes"));
+        }
+        Some(stc_grammar::parse_property(text.fragment(), &ParseOptions::default(), self.diagnostics))
+    }
+}
+
+fn one_line(text: &Text) -> String {
+    text.value.split_whitespace().join(" ")
+}
+
+/// The nanoseconds of a TIME literal that is not negative. `T#` may be left out.
+fn duration(written: &str) -> Option<i64> {
+    let literal = format!("{}{}", if written.contains('#') { "" } else { "T#" }, written.replace(' ', ""));
+    let mut errors = Vec::new();
+    let fragment = Fragment::whole(&literal, FileId::default());
+    match stc_grammar::parse_expression(fragment, &ParseOptions::default(), &mut errors).kind {
+        ExprKind::Literal(Literal::Time { kind: TimeKind::Duration, nanos: nanos @ 0.., .. })
+            if errors.is_empty() =>
+        {
+            Some(nanos)
+        }
+        _ => None,
+    }
+}
