@@ -51,11 +51,22 @@ pub fn parse_statements(
     options: &ParseOptions,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Stmt> {
-    match body(parse(Goal::Statements, source, options, diagnostics)) {
-        Body::St(stmts) => stmts,
+    parse_embedded(source, options, diagnostics).0
+}
+
+/// Statements from a file of another format, and their [`Unit::codesys_only`].
+pub fn parse_embedded(
+    source: Fragment,
+    options: &ParseOptions,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Vec<Stmt>, Option<(Span, &'static str)>) {
+    let outcome = parse(Goal::Statements, source, options, diagnostics);
+    let codesys_only = outcome.codesys_only;
+    match body(outcome) {
+        Body::St(stmts) => (stmts, codesys_only),
         _ => {
             diagnostics.push(codes::MISPLACED.at(whole(source), "expected statements of Structured Text"));
-            Vec::new()
+            (Vec::new(), None)
         }
     }
 }

@@ -74,12 +74,18 @@ fn measure_elapsed(scope: &mut Scope, out: &mut Vec<Stmt>) -> Expr {
 
 /// Every transition is tested before any step is entered, so a token moves once in a scan. One with a
 /// priority takes its tokens at once, which keeps them from the transitions after it.
-fn evolve(transitions: Vec<Transition>, scope: &mut Scope, out: &mut Vec<Stmt>) {
+fn evolve(mut transitions: Vec<Transition>, scope: &mut Scope, out: &mut Vec<Stmt>) {
+    // An edge or a timer in a drawn condition runs while its step is inactive too.
+    for transition in &mut transitions {
+        if let Condition::St(statements, _) = &mut transition.condition {
+            out.append(statements);
+        }
+    }
     let (mut leaving, mut entering) = (Vec::new(), Vec::new());
     for Transition { priority, from, to, condition, span, .. } in in_test_order(transitions) {
         let fires = scope.temporary("FIRES", Some("BOOL"), span);
         let (mut test, value) = match condition {
-            Condition::St(statements, value) => (statements, value),
+            Condition::St(_, value) => (Vec::new(), value),
             Condition::Il(lines) => il::condition(lines, scope, span),
         };
         test.push(Stmt::assign(fires.clone(), value, span));

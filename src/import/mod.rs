@@ -1,5 +1,6 @@
 //! Reads every source format into the syntax tree.
 
+pub mod plcopen;
 pub mod xml;
 
 use crate::target::Target;

@@ -118,13 +118,15 @@ impl Text {
         self.fragment().span(end - self.text.trim().len()..end)
     }
 
-    /// Drops the first `length` bytes.
-    pub fn skip(&mut self, length: usize) {
-        let start = self.fragment().span(length..length).start;
-        let rest = self.anchors.iter().filter(|anchor| anchor.0 as usize > length);
-        self.anchors =
-            [(0, start)].into_iter().chain(rest.map(|&(at, to)| (at - length as u32, to))).collect();
-        self.text.drain(..length);
+    /// Puts text on each side that the file leaves out. It has the place of what it stands next to.
+    pub fn wrap(&mut self, before: &str, after: &str) {
+        self.anchors.iter_mut().for_each(|anchor| anchor.0 += before.len() as u32);
+        let start = self.anchors.first().map_or(0, |anchor| anchor.1);
+        self.anchors.splice(..0, (0..before.len() as u32).map(|at| (at, start)));
+        self.text.insert_str(0, before);
+        let (length, end) = (self.text.len() as u32, self.fragment().span(0..self.text.len()).end);
+        self.anchors.extend((1..=after.len() as u32).map(|at| (length + at, end)));
+        self.text.push_str(after);
     }
 
     fn starting_at(at: usize, file: FileId) -> Self {
@@ -215,7 +217,8 @@ mod tests {
         let source = "<ST><xhtml><p>// a</p><p>b<br/>c<!-- note --><span>d</span></p></xhtml></ST>";
         let mut text = text_of(source);
         assert_eq!(text.as_str(), "// a\nb\ncd");
-        text.skip(3);
+        text.wrap("x := ", ";");
+        assert_eq!(written(source, &text, "x :="), "");
         assert_eq!(written(source, &text, "d"), "d");
     }
 

@@ -1,0 +1,250 @@
+//! A drawn Sequential Function Chart: follows the links through divergences, convergences and jumps to
+//! find the steps on each side of every transition.
+
+use super::body::Scope;
+use super::codes::{BAD_WIRING, LOOSE_WIRE};
+use super::drawing::local_id;
+use super::reader::{Reader, Result, content, identifier};
+use super::vendor;
+use crate::import::xml;
+use roxmltree::Node;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stc_grammar::ast::{Action, Association, Chart, Ident, Name, Step, Transition};
+
+/// Each element of a chart, with its children and the elements that may stand right above it.
+const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
+    ("step", &[IN, OUT, "connectionPointOutAction"], ABOVE_STEP),
+    ("jumpStep", &[IN], ABOVE_STEP),
+    ("selectionConvergence", &[IN, OUT], &["transition", "selectionConvergence"]),
+    ("simultaneousDivergence", &[IN, OUT], ABOVE_STEP),
+    ("transition", &[IN, OUT, "condition"], ABOVE_TRANSITION),
+    ("selectionDivergence", &[IN, OUT], ABOVE_TRANSITION),
+    ("simultaneousConvergence", &[IN, OUT], &["step", "simultaneousConvergence"]),
+    ("actionBlock", &[IN, "action*"], &["step"]),
+];
+const IN: &str = "connectionPointIn*";
+const OUT: &str = "connectionPointOut*";
+const ABOVE_STEP: &[&str] = &["transition", "selectionConvergence", "simultaneousDivergence"];
+const ABOVE_TRANSITION: &[&str] = &["step", "selectionDivergence", "simultaneousConvergence"];
+
+/// CODESYS keys an element's properties by GUID. These name a step's own actions, which run as the qualifier says.
+const STEP_ACTIONS: [(&str, &str); 3] = [
+    ("a6b08bd8-b696-47e3-9cbf-7408b61c9ff8", "P1"),
+    ("700a583f-b4d4-43e4-8c14-629c7cd3bec8", "N"),
+    ("a2621e18-7de3-4ea6-ae6d-89e9e0b7befd", "P0"),
+];
+
+/// The comment, and what the standard attributes repeat: name, initial step, qualifier, kind of branch.
+const REPEATED: [&str; 5] = [
+    "7d894980-aeea-405c-a0f6-e2b26429c58f",
+    "38391c6d-6d4a-42f8-8ee7-9f45e5adafa8",
+    "6844a48e-46c2-4cc8-a185-a478f3b99cc0",
+    "e174fc0d-80b0-4a9e-a530-ca239c249a50",
+    "23bdaa98-72ec-41f7-817b-9dede5697086",
+];
+
+struct Links<'a, 'x> {
+    nodes: Vec<Node<'a, 'x>>,
+    above: Vec<Vec<usize>>,
+    below: Vec<Vec<usize>>,
+}
+
+impl Links<'_, '_> {
+    fn all(&self, tag: &'static str) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(move |at| xml::tag(self.nodes[*at]) == tag)
+    }
+
+    /// The steps and jumps that a transition reaches in one direction.
+    fn steps(&self, transition: usize, direction: &[Vec<usize>]) -> Vec<usize> {
+        let (mut steps, mut seen, mut stack) = (Vec::new(), FxHashSet::default(), vec![transition]);
+        while let Some(at) = stack.pop() {
+            if matches!(xml::tag(self.nodes[at]), "step" | "jumpStep") {
+                steps.push(at);
+            } else {
+                stack.extend(direction[at].iter().rev().filter(|next| seen.insert(**next)));
+            }
+        }
+        steps
+    }
+}
+
+impl Reader<'_> {
+    pub fn chart(&mut self, drawing: Node, scope: &mut Scope) -> Result<Chart> {
+        let all: Vec<_> = content(drawing).collect();
+        self.describe_elements(&all, scope);
+        let links = self.links(&all)?;
+        let mut steps = Vec::new();
+        for at in links.all("step") {
+            steps.push(self.step(at, &links, scope)?);
+        }
+        // Alternatives are tried from left to right.
+        let mut order = Vec::new();
+        for at in links.all("transition") {
+            order.push((self.position(links.nodes[at])?.1, at));
+        }
+        order.sort_unstable();
+        let nodes: Vec<_> = order.iter().map(|(_, at)| links.nodes[*at]).collect();
+        let networks: Vec<_> = all.into_iter().filter(|node| rule(*node).is_none()).collect();
+        let conditions = self.conditions(drawing, &nodes, networks, scope)?;
+
+        let mut transitions = Vec::new();
+        for ((_, at), condition) in order.into_iter().zip(conditions) {
+            let node = links.nodes[at];
+            transitions.push(Transition {
+                name: None,
+                priority: self.number(node, "priority")?,
+                from: self.step_names(at, &links, &links.above, "before")?,
+                to: self.step_names(at, &links, &links.below, "after")?,
+                condition,
+                span: self.span(node),
+            });
+        }
+        let chart = Chart { steps, transitions };
+        sort_actions(&chart, &mut scope.actions);
+        Ok(chart)
+    }
+
+    fn links<'a, 'x>(&mut self, all: &[Node<'a, 'x>]) -> Result<Links<'a, 'x>> {
+        let by_id = self.index_by_id(all)?;
+        let (mut above, mut below) = (vec![Vec::new(); all.len()], vec![Vec::new(); all.len()]);
+        for (at, node) in all.iter().enumerate() {
+            let Some((children, may_be_above)) = rule(*node) else { continue };
+            self.allow(*node, children)?;
+            self.check_properties(*node)?;
+            if self.flag(*node, "negated")? {
+                return Err(self.refuse(*node, format!("a negated `<{}>`", xml::tag(*node))));
+            }
+            for link in xml::children(*node, "connectionPointIn").flat_map(content) {
+                let (id, span) = (local_id(self, link, "refLocalId")?, self.span(link));
+                let missing = || {
+                    BAD_WIRING
+                        .at(span, format!("this link comes from localId {id}, which is not in the chart"))
+                };
+                let from = *by_id.get(&id).ok_or_else(missing)?;
+                if !may_be_above.contains(&xml::tag(all[from])) {
+                    let message =
+                        format!("a `<{}>` cannot follow a `<{}>`", xml::tag(*node), xml::tag(all[from]));
+                    return Err(BAD_WIRING.at(span, message));
+                }
+                above[at].push(from);
+                below[from].push(at);
+            }
+            if above[at].is_empty() && matches!(xml::tag(*node), "actionBlock" | "jumpStep") {
+                let message = format!("no link leads into this `<{}>`, so it never runs", xml::tag(*node));
+                self.diagnostics.push(LOOSE_WIRE.at(self.span(*node), message));
+            }
+        }
+        Ok(Links { nodes: all.to_vec(), above, below })
+    }
+
+    /// Refuses a CODESYS property, such as a step's minimum time, that is set and that stc does not read.
+    fn check_properties(&self, node: Node) -> Result<()> {
+        for (guid, property) in properties(node) {
+            let value = property.text().unwrap_or_default().trim();
+            let is_read = REPEATED.contains(&guid)
+                || xml::tag(node) == "step" && STEP_ACTIONS.iter().any(|(known, _)| *known == guid)
+                || node.attribute("duration") == Some(value);
+            if !is_read && !matches!(value, "" | "0" | "FALSE") {
+                return Err(self.refuse(property, format!("the SFC property {guid}, set to `{value}`")));
+            }
+        }
+        Ok(())
+    }
+
+    fn step_names(
+        &self,
+        transition: usize,
+        links: &Links,
+        direction: &[Vec<usize>],
+        side: &str,
+    ) -> Result<Vec<Ident>> {
+        let steps = links.steps(transition, direction);
+        if steps.is_empty() {
+            return Err(BAD_WIRING
+                .at(self.span(links.nodes[transition]), format!("no step comes {side} this transition")));
+        }
+        let name = |node| self.ident(node, if xml::tag(node) == "step" { "name" } else { "targetName" });
+        steps.into_iter().map(|at| name(links.nodes[at])).collect()
+    }
+
+    fn step(&mut self, at: usize, links: &Links, scope: &mut Scope) -> Result<Step> {
+        let node = links.nodes[at];
+        let name = self.ident(node, "name")?;
+        let mut associations = Vec::new();
+        for (guid, qualifier) in STEP_ACTIONS {
+            let named =
+                properties(node).filter(|(key, _)| *key == guid).map(|(_, property)| self.text(property));
+            for action in named.filter(|action| !action.as_str().trim().is_empty()) {
+                let qualifier = Some(Ident::new(qualifier, action.span()));
+                associations.push(Association {
+                    action: identifier(&action)?,
+                    qualifier,
+                    duration: None,
+                    indicators: Vec::new(),
+                });
+            }
+        }
+        let blocks =
+            links.below[at].iter().map(|at| links.nodes[*at]).filter(|node| xml::tag(*node) == "actionBlock");
+        for action in blocks.flat_map(|block| xml::children(block, "action")) {
+            associations.push(self.association(action, &name, scope)?);
+        }
+        Ok(Step { name, initial: self.flag(node, "initialStep")?, associations })
+    }
+
+    fn association(&mut self, node: Node, step: &Ident, scope: &mut Scope) -> Result<Association> {
+        self.allow(node, &["reference", "inline", "connectionPointOut"])?;
+        self.check_properties(node)?;
+        let action = match (xml::child(node, "reference"), xml::child(node, "inline")) {
+            (Some(reference), None) => self.ident(reference, "name")?,
+            (None, Some(inline)) => {
+                let name = scope.fresh(&format!("in_{}", step.name), self.span(inline));
+                let body = self.body(inline, scope)?;
+                scope.actions.push(Action { name: name.clone(), body });
+                name
+            }
+            _ => return Err(self.lacks(node, "single `<reference>` or `<inline>`")),
+        };
+        let optional = |name| self.optional(node, name).map(|text| identifier(&text)).transpose();
+        let (qualifier, indicators) = (optional("qualifier")?, optional("indicator")?.into_iter().collect());
+        Ok(Association {
+            action,
+            qualifier,
+            duration: self.optional_expression(node, "duration"),
+            indicators,
+        })
+    }
+}
+
+fn rule(node: Node) -> Option<(&'static [&'static str], &'static [&'static str])> {
+    GRAMMAR.iter().find(|(tag, ..)| *tag == xml::tag(node)).map(|(_, children, above)| (*children, *above))
+}
+
+fn properties<'a, 'x>(node: Node<'a, 'x>) -> impl Iterator<Item = (&'a str, Node<'a, 'x>)> {
+    let properties = vendor::data(node, "sfc/element").flat_map(xml::elements);
+    properties.map(|property| (property.attribute("guid").unwrap_or_default(), property))
+}
+
+/// Actions run in the order of their declaration. Beremiz declares them as it meets them on a walk from
+/// the initial step.
+fn sort_actions(chart: &Chart, actions: &mut [Action]) {
+    let mut unvisited: FxHashMap<&Name, &Step> =
+        chart.steps.iter().map(|step| (&step.name.name, step)).collect();
+    let mut exits: FxHashMap<&Name, Vec<&Transition>> = FxHashMap::default();
+    for transition in &chart.transitions {
+        transition.from.iter().for_each(|from| exits.entry(&from.name).or_default().push(transition));
+    }
+    let mut ranks: FxHashMap<&Name, usize> = FxHashMap::default();
+    let mut stack: Vec<_> =
+        chart.steps.iter().rev().filter(|step| step.initial).map(|step| &step.name.name).collect();
+    while let Some(name) = stack.pop() {
+        let Some(step) = unvisited.remove(name) else { continue };
+        for association in &step.associations {
+            let next = ranks.len();
+            ranks.entry(&association.action.name).or_insert(next);
+        }
+        stack
+            .extend(exits.get(name).into_iter().flatten().flat_map(|exit| &exit.to).rev().map(|to| &to.name));
+    }
+    actions.sort_by_key(|action| ranks.get(&action.name.name).copied().unwrap_or(usize::MAX));
+}

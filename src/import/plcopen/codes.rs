@@ -1,0 +1,33 @@
+//! The diagnostics of the PLCopen XML reader.
+
+stc_grammar::codes! {
+    NOT_UNDERSTOOD = "E0301", "an element that stc does not understand",
+        "The element, attribute or vendor data named may change what the program does, and stc has no \
+         meaning for it. Skipping it could turn an unsafe program into a safe one, so the file is refused. \
+         Express the same logic with other elements, or in Structured Text.";
+    INCOMPLETE = "E0302", "a required part is missing",
+        "The PLCopen schema requires the attribute or child element named, and stc does not guess it.";
+    BAD_VALUE = "E0303", "a value cannot be read",
+        "An attribute holds something other than the name, number, flag, address or duration that belongs \
+         there.";
+    BAD_WIRING = "E0304", "a drawing's wires have no single meaning",
+        "Two elements share a `localId`, a wire does not say which output it leaves, power flows in a \
+         circle, or chart elements do not alternate between steps and transitions. Open the drawing in \
+         its editor and redraw the wire named.";
+    SEVERAL_APPLICATIONS = "E0305", "the export holds several applications",
+        "Each CODESYS application is a program for a controller of its own, with its own global lists and \
+         tasks. Choose one with `--application NAME`.";
+    LOOSE_WIRE = "W0310", "a wire leads nowhere",
+        "A wire comes from an element that is not in the drawing, or an element that needs a wire has none. \
+         In a run the wire is absent, as Beremiz has it: an EN pin stays enabled, and a variable or block \
+         input keeps its value. In a proof the wire may carry any value.";
+    OPEN_ORDER = "W0311", "the result depends on an order that the drawing leaves open",
+        "Two elements touch one variable, at least one of them writes it, and no wire or `executionOrderId` \
+         says which runs first; or blocks feed each other in a loop. stc takes the order that the message \
+         names. Another tool may take the other, and a verdict holds for stc's order only. Give the \
+         elements an execution order.";
+    NOT_READ = "W0312", "vendor data was not read",
+        "The project holds vendor data that contains no program code, such as a visualisation or a symbol \
+         configuration. If it lets something outside write a variable, list that variable under \
+         `environment.writable`.";
+}

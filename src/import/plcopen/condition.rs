@@ -1,0 +1,189 @@
+//! The conditions of a chart's transitions: inline, named or wired, in any language.
+
+use super::body::Scope;
+use super::codes::INCOMPLETE;
+use super::drawing::local_id;
+use super::reader::{Reader, Result};
+use crate::import::xml::{self, Text};
+use roxmltree::Node;
+use rustc_hash::FxHashMap;
+use stc_grammar::ast::{
+    Body, Condition, Expr, ExprKind, Ident, IlKind, IlLine, Name, Stmt, StmtKind, UnaryOp,
+};
+
+/// What the conditions of one chart share.
+#[derive(Default)]
+struct Shared {
+    /// The code that works them out. It runs once in every scan, whichever steps are active.
+    statements: Vec<Stmt>,
+    named: FxHashMap<Name, Condition>,
+}
+
+impl Reader<'_> {
+    /// One condition for each transition. `networks` are the ladder and block elements drawn in the chart.
+    pub fn conditions<'a, 'x>(
+        &mut self,
+        chart: Node,
+        transitions: &[Node<'a, 'x>],
+        mut networks: Vec<Node<'a, 'x>>,
+        scope: &mut Scope,
+    ) -> Result<Vec<Condition>> {
+        let stray =
+            |node: &&Node| matches!(xml::tag(**node), "coil" | "outVariable" | "jump" | "label" | "return");
+        if let Some(node) = networks.iter().find(stray) {
+            return Err(self
+                .not_understood(*node)
+                .help("a chart does nothing outside its actions; move it into one"));
+        }
+        let mut contents = Vec::new();
+        for node in transitions {
+            let content = self.choice(self.child(*node, "condition")?)?;
+            networks.extend((xml::tag(content) == "connectionPointIn").then_some(*node));
+            contents.push(content);
+        }
+        let mut wired = self.drawing(chart, &networks, scope)?;
+        let mut shared = Shared { statements: wired.statements, ..Shared::default() };
+        let mut conditions = Vec::new();
+        for (node, content) in transitions.iter().zip(contents) {
+            let id = local_id(self, *node, "localId")?;
+            let condition = match xml::tag(content) {
+                "inline" => self.inline_condition(content, id, &mut shared, scope)?,
+                "reference" => self.named_condition(self.ident(content, "name")?, &mut shared, scope)?,
+                "connectionPointIn" => match wired.conditions.remove(&id) {
+                    // CODESYS refers to a named transition through a variable box.
+                    Some(Expr { kind: ExprKind::Name(name), span }) => {
+                        self.named_condition(Ident { name, span }, &mut shared, scope)?
+                    }
+                    value => plain(value.unwrap_or(Expr::new(ExprKind::Error, self.span(content)))),
+                },
+                _ => return Err(self.not_understood(content)),
+            };
+            let negated = self.flag(self.child(*node, "condition")?, "negated")?;
+            conditions.push(if negated { negate(condition) } else { condition });
+        }
+        if !shared.statements.is_empty() {
+            let first = conditions.iter_mut().find_map(|condition| match condition {
+                Condition::St(statements, _) => Some(statements),
+                Condition::Il(_) => None,
+            });
+            *first.ok_or_else(|| self.refuse(chart, "blocks that are wired to no transition"))? =
+                shared.statements;
+        }
+        Ok(conditions)
+    }
+
+    fn inline_condition(
+        &mut self,
+        node: Node,
+        id: u64,
+        shared: &mut Shared,
+        scope: &mut Scope,
+    ) -> Result<Condition> {
+        let name = match self.optional(node, "name") {
+            Some(_) => self.ident(node, "name")?,
+            None => scope.fresh(&format!("condition{id}"), self.span(node)),
+        };
+        self.condition_body(node, name, shared, scope)
+    }
+
+    /// A named transition, or else the Boolean variable of that name.
+    fn named_condition(&mut self, name: Ident, shared: &mut Shared, scope: &mut Scope) -> Result<Condition> {
+        if let Some(node) = scope.transitions.remove(&name.name) {
+            self.allow(node, &["body"])?;
+            let (body, declared) = (self.child(node, "body")?, self.ident(node, "name")?);
+            let condition =
+                self.within(node, &format!("transition {}", declared.name), scope, |reader, scope| {
+                    reader.condition_body(body, declared, shared, scope)
+                })?;
+            shared.named.insert(name.name.clone(), condition);
+        }
+        Ok(shared.named.get(&name.name).cloned().unwrap_or_else(|| plain(Expr::name(&name))))
+    }
+
+    /// The body is an expression, or code that stores the result under the transition's name.
+    fn condition_body(
+        &mut self,
+        body: Node,
+        name: Ident,
+        shared: &mut Shared,
+        scope: &mut Scope,
+    ) -> Result<Condition> {
+        let code = self.language(body)?;
+        let statements = match xml::tag(code) {
+            "ST" => self.condition_text(self.text(code), &name.name),
+            _ => match self.body(body, scope)? {
+                Body::St(statements) => statements,
+                Body::Il(lines) => return Ok(Condition::Il(without_store(lines, &name.name))),
+                _ => return Err(self.not_understood(code)),
+            },
+        };
+        if let [Stmt { kind: StmtKind::Assign { target, value, .. }, .. }] = &statements[..]
+            && is_name(target, &name.name)
+            && xml::tag(code) == "ST"
+        {
+            return Ok(plain(value.clone()));
+        }
+        if !stores(&statements, &name.name) {
+            let message = format!("this condition stores no result in `{}`", name.name);
+            return Err(INCOMPLETE.at(self.span(code), message));
+        }
+        scope.declare(name.clone(), Some("BOOL"));
+        shared.statements.extend(statements);
+        Ok(plain(Expr::name(&name)))
+    }
+
+    /// Reads `a AND b`, Beremiz's `:= a AND b;` and CODESYS's `name := a AND b;` alike.
+    fn condition_text(&mut self, mut text: Text, name: &Name) -> Vec<Stmt> {
+        text.wrap("", "\n;");
+        let as_written = stc_grammar::parse_statements(text.fragment(), self.options, &mut Vec::new());
+        if !stores(&as_written, name) {
+            let operator = if text.as_str().trim_start().starts_with(":=") { "" } else { ":=" };
+            text.wrap(&format!("{name} {operator} "), "");
+        }
+        self.statements(&text)
+    }
+}
+
+fn plain(value: Expr) -> Condition {
+    Condition::St(Vec::new(), value)
+}
+
+fn negate(condition: Condition) -> Condition {
+    match condition {
+        Condition::St(statements, value) => Condition::St(statements, Expr::unary(UnaryOp::Not, value)),
+        Condition::Il(mut lines) => {
+            let span = lines.last().map(|line| line.span).unwrap_or_default();
+            let kind = IlKind::Simple { operator: Ident::new("NOT", span), operands: Vec::new() };
+            lines.push(IlLine { kind, span });
+            Condition::Il(lines)
+        }
+    }
+}
+
+fn is_name(expr: &Expr, name: &Name) -> bool {
+    matches!(&expr.kind, ExprKind::Name(found) if found == name)
+}
+
+fn stores(statements: &[Stmt], name: &Name) -> bool {
+    statements.iter().any(|statement| match &statement.kind {
+        StmtKind::Assign { target, .. } => is_name(target, name),
+        StmtKind::If { arms, otherwise } => {
+            arms.iter().map(|(_, body)| body).chain([otherwise]).any(|it| stores(it, name))
+        }
+        StmtKind::Case { arms, otherwise, .. } => {
+            arms.iter().map(|arm| &arm.body).chain([otherwise]).any(|it| stores(it, name))
+        }
+        _ => false,
+    })
+}
+
+/// The current result is the condition, so a closing `ST name` adds nothing.
+fn without_store(mut lines: Vec<IlLine>, name: &Name) -> Vec<IlLine> {
+    lines.pop_if(|line| match &line.kind {
+        IlKind::Simple { operator, operands } => {
+            operator.name.is("ST") && operands.iter().any(|it| is_name(it, name))
+        }
+        _ => false,
+    });
+    lines
+}

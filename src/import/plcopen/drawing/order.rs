@@ -1,0 +1,153 @@
+//! The order of evaluation: `executionOrderId` first; then network by network from the top, and within
+//! a network each element after those wired into it.
+
+use super::element::{Element, Kind, Source};
+use crate::import::plcopen::codes::BAD_WIRING;
+use crate::import::plcopen::reader::Result;
+use petgraph::graph::DiGraph;
+use petgraph::unionfind::UnionFind;
+
+/// How to order elements that no wire and no `executionOrderId` puts in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ties {
+    /// From the top, then from the left, then as the file lists them. This is stc's order.
+    Position,
+    /// The same, but elements in one place run from the last listed.
+    PositionReversed,
+    /// As the file lists them, with blocks that feed nothing at the end. This is Beremiz's order.
+    Document,
+    Backwards,
+}
+
+/// The other orders that a tool could fairly take. A ladder's rungs have an order; the networks of a
+/// function block diagram have none. CODESYS lists both kinds in the order in which they run.
+pub fn rivals(language: &str, codesys: bool) -> &'static [Ties] {
+    match language {
+        _ if codesys => &[],
+        "LD" => &[Ties::Document, Ties::PositionReversed],
+        _ => &[Ties::Backwards],
+    }
+}
+
+pub struct Graph<'g> {
+    pub elements: &'g [Element],
+    /// For each element, a number that it shares with those on a loop with it.
+    loops: Vec<usize>,
+    blocks_on_loop: Vec<usize>,
+    /// For each element, a number that it shares with all that are wired to it, rails apart.
+    networks: Vec<usize>,
+    /// Blocks that run because something needs their output.
+    is_pulled: Vec<bool>,
+}
+
+impl<'g> Graph<'g> {
+    pub fn new(elements: &'g [Element]) -> Result<Self> {
+        let mut wires = DiGraph::<(), (), usize>::with_capacity(elements.len(), elements.len());
+        let nodes: Vec<_> = elements.iter().map(|_| wires.add_node(())).collect();
+        let mut networks = UnionFind::new(elements.len());
+        let mut is_pulled = vec![false; elements.len()];
+        for (to, element) in elements.iter().enumerate().filter(|(_, it)| !matches!(it.kind, Kind::RightRail))
+        {
+            for Source { element: from, .. } in element.sources() {
+                wires.add_edge(nodes[from], nodes[to], ());
+                is_pulled[from] |= from != to && elements[from].block().is_some();
+                if !matches!(elements[from].kind, Kind::LeftRail) {
+                    networks.union(from, to);
+                }
+            }
+        }
+        let (mut loops, mut blocks_on_loop) = (vec![0; elements.len()], Vec::new());
+        for members in petgraph::algo::kosaraju_scc(&wires) {
+            let on_loop = || members.iter().map(|member| &elements[member.index()]);
+            let is_loop = members.len() > 1 || wires.contains_edge(members[0], members[0]);
+            if is_loop && !on_loop().any(|it| matches!(it.kind, Kind::Block(_) | Kind::WriteRead(..))) {
+                let span = elements[members[0].index()].span;
+                return Err(BAD_WIRING.at(span, "wires run in a circle that passes no block or variable"));
+            }
+            members.iter().for_each(|member| loops[member.index()] = blocks_on_loop.len());
+            blocks_on_loop.push(on_loop().filter_map(Element::block).count());
+        }
+        let graph = Self { elements, loops, blocks_on_loop, networks: networks.into_labeling(), is_pulled };
+        graph.check_jumps()?;
+        Ok(graph)
+    }
+
+    /// What a jump skips is unknown if only part of the drawing is numbered.
+    fn check_jumps(&self) -> Result<()> {
+        let roots = || self.roots().filter(|at| !self.is_pulled[*at]).map(|at| &self.elements[at]);
+        let jumps = roots().any(|element| element.kind.leaves_network());
+        let numbered = self.elements.iter().any(|element| element.order.is_some());
+        match roots().find(|element| element.order.is_none()).filter(|_| jumps && numbered) {
+            Some(element) => Err(BAD_WIRING
+                .at(element.span, "this element has no `executionOrderId`, so a jump may or may not skip it")
+                .help("in a drawing with jumps or returns, number every element or none")),
+            None => Ok(()),
+        }
+    }
+
+    fn roots(&self) -> impl Iterator<Item = usize> {
+        (0..self.elements.len()).filter(|at| self.elements[*at].kind.acts())
+    }
+
+    /// Every element that is evaluated, in order.
+    pub fn schedule(&self, ties: Ties) -> Vec<usize> {
+        let mut schedule = Vec::with_capacity(self.elements.len());
+        let mut reached = vec![false; self.elements.len()];
+        let mut stack = Vec::new();
+        for root in self.sorted_roots(ties) {
+            stack.push((root, false));
+            while let Some((at, inputs_done)) = stack.pop() {
+                if inputs_done {
+                    schedule.push(at);
+                } else if !std::mem::replace(&mut reached[at], true) {
+                    stack.push((at, true));
+                    let sources = self.elements[at].sources().rev().map(|source| source.element);
+                    stack.extend(sources.filter(|from| self.waits_for(at, *from)).map(|from| (from, false)));
+                }
+            }
+        }
+        schedule
+    }
+
+    /// A numbered element runs in its turn and no sooner. A loop is cut at its variable, which gives its old value.
+    fn waits_for(&self, element: usize, source: usize) -> bool {
+        let feeds_back = matches!(self.elements[source].kind, Kind::WriteRead(..))
+            && self.loops[source] == self.loops[element];
+        self.elements[source].order.is_none() && !feeds_back
+    }
+
+    fn sorted_roots(&self, ties: Ties) -> Vec<usize> {
+        let place = |at: usize| {
+            let (element, listed) = (&self.elements[at], at as i64);
+            let (down, across) = element.position;
+            match ties {
+                Ties::Position => (down, across, listed),
+                Ties::PositionReversed => (down, across, -listed),
+                Ties::Document => (i64::from(element.block().is_some()), 0, listed),
+                Ties::Backwards => (-down, -across, -listed),
+            }
+        };
+        let mut tops = vec![(true, (i64::MAX, 0, 0)); self.elements.len()];
+        for at in self.roots() {
+            tops[self.networks[at]] = tops[self.networks[at]].min((self.is_pulled[at], place(at)));
+        }
+        let mut roots: Vec<_> = self.roots().collect();
+        roots.sort_by_cached_key(|&at| {
+            let element = &self.elements[at];
+            let network = tops[self.networks[at]].1;
+            (
+                element.order.unwrap_or(u64::MAX),
+                network,
+                element.kind.leaves_network(),
+                self.is_pulled[at],
+                place(at),
+            )
+        });
+        roots
+    }
+
+    /// Whether it matters where the loop through an element is cut.
+    pub fn shares_loop_with_blocks(&self, element: usize) -> bool {
+        self.blocks_on_loop[self.loops[element]] > 1
+    }
+}

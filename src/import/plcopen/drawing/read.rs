@@ -1,0 +1,267 @@
+//! Reads each XML element of a drawing, without its wires.
+
+use super::element::{Block, Callee, Element, Input, Kind, Modifier, Output};
+use super::wiring::local_id;
+use crate::import::plcopen::reader::{Reader, Result, identifier, path};
+use crate::import::plcopen::vendor;
+use crate::import::xml;
+use roxmltree::Node;
+use stc_grammar::ast::{Expr, Ident};
+
+/// An element, and the `<connectionPointIn>` of each of its inputs.
+pub struct Unwired<'a, 'x> {
+    pub element: Element,
+    pub points: Vec<Option<Node<'a, 'x>>>,
+}
+
+const IN: &str = "connectionPointIn";
+const OUT: &str = "connectionPointOut";
+
+impl Reader<'_> {
+    pub(super) fn element<'a, 'x>(&mut self, node: Node<'a, 'x>, drawing: Node) -> Result<Unwired<'a, 'x>> {
+        let mut pins = Vec::new();
+        let kind = self.kind(node, drawing, &mut pins)?;
+        // Zero means "not set", but a CFC counts from zero.
+        let first = u64::from(xml::tag(drawing) != "CFC");
+        let order = self.number(node, "executionOrderId")?.filter(|order| *order >= first && kind.acts());
+        let (inputs, points) = pins.into_iter().unzip();
+        let (id, span, position) = (local_id(self, node, "localId")?, self.span(node), self.position(node)?);
+        Ok(Unwired { element: Element { id, span, position, order, kind, inputs }, points })
+    }
+
+    /// Down, then across.
+    pub fn position(&self, node: Node) -> Result<(i64, i64)> {
+        xml::child(node, "position").map_or(Ok((0, 0)), |position| self.point(position))
+    }
+
+    pub(super) fn point(&self, node: Node) -> Result<(i64, i64)> {
+        let axis =
+            |name| Ok(self.number::<f64>(node, name)?.map_or(0, |value| i64::from(value.round() as i32)));
+        Ok((axis("y")?, axis("x")?))
+    }
+
+    fn kind<'a, 'x>(
+        &mut self,
+        node: Node<'a, 'x>,
+        drawing: Node,
+        pins: &mut Vec<(Input, Option<Node<'a, 'x>>)>,
+    ) -> Result<Kind> {
+        let tag = xml::tag(node);
+        let allowed: &[&str] = match tag {
+            "comment" => return Ok(Kind::Note),
+            "vendorElement" => return self.vendor_element(node, drawing),
+            "block" => return Ok(Kind::Block(Box::new(self.block(node, pins)?))),
+            "transition" if xml::tag(drawing) == "SFC" => {
+                let condition = self.child(node, "condition")?;
+                pins.push(self.input(condition, Modifier::Plain)?);
+                return Ok(Kind::Condition);
+            }
+            "leftPowerRail" => &["connectionPointOut*"],
+            "rightPowerRail" => &["connectionPointIn*"],
+            "contact" | "coil" => &[IN, OUT, "variable"],
+            "inVariable" => &[OUT, "expression"],
+            "outVariable" => &[IN, "expression"],
+            "inOutVariable" => &[IN, OUT, "expression"],
+            "connector" => &[IN, OUT],
+            "continuation" => &[OUT],
+            "jump" | "return" => &[IN],
+            "label" => &[],
+            _ => return Err(self.not_understood(node)),
+        };
+        self.allow(node, allowed)?;
+        if allowed.contains(&IN) || tag == "continuation" {
+            let modifier = match tag {
+                "coil" | "outVariable" => self.modifier(node, "")?,
+                "inOutVariable" => self.modifier(node, "In")?,
+                "jump" | "return" => self.value_modifier(node, "")?,
+                _ => Modifier::Plain,
+            };
+            pins.push(self.input(node, modifier)?);
+        }
+        Ok(match tag {
+            "leftPowerRail" => Kind::LeftRail,
+            "rightPowerRail" => {
+                for point in xml::children(node, IN) {
+                    pins.push((self.input(node, Modifier::Plain)?.0, Some(point)));
+                }
+                Kind::RightRail
+            }
+            "contact" => Kind::Contact(self.operand(node, "variable")?, self.value_modifier(node, "")?),
+            "coil" => Kind::Coil(self.operand(node, "variable")?),
+            "inVariable" => match self.optional_operand(node, "expression") {
+                Some(value) => Kind::Read(value, self.value_modifier(node, "")?),
+                // CODESYS draws a pin with nothing on it as a blank variable.
+                None if self.codesys => Kind::Note,
+                None => return Err(self.lacks(node, "`<expression>`")),
+            },
+            "outVariable" => Kind::Write(self.operand(node, "expression")?),
+            "inOutVariable" => {
+                Kind::WriteRead(self.operand(node, "expression")?, self.value_modifier(node, "Out")?)
+            }
+            "label" => Kind::Label(self.ident(node, "label")?),
+            "jump" => Kind::Jump(self.ident(node, "label")?),
+            "return" => Kind::Return,
+            _ => Kind::Junction,
+        })
+    }
+
+    fn vendor_element(&self, node: Node, drawing: Node) -> Result<Kind> {
+        let is_note = |data: Node| match (vendor::kind(data), data.first_element_child()) {
+            (Some("fbdelementtype"), Some(kind)) => {
+                kind.text().is_some_and(|kind| kind.trim() == "networktitle")
+            }
+            (Some("fbd/implementationattributes" | "cfcpage"), _) => true,
+            // The wires say the same, unless a closed branch keeps a block beside it from being called.
+            (Some("ldparallelbranch"), Some(branch)) => {
+                branch.attribute("mode") == Some("seq") || !feeds_a_block(branch, drawing)
+            }
+            _ => false,
+        };
+        let has_pins = node.descendants().any(|part| xml::tag(part) == "variable");
+        if !has_pins && vendor::all(node).next().is_some() && vendor::all(node).all(is_note) {
+            return Ok(Kind::Note);
+        }
+        let text = xml::child(node, "alternativeText").map(|text| self.text(text));
+        Err(self.refuse(
+            node,
+            format!("the vendor element `{}`", text.as_ref().map_or("", |text| text.as_str().trim())),
+        ))
+    }
+
+    fn block<'a, 'x>(
+        &mut self,
+        node: Node<'a, 'x>,
+        pins: &mut Vec<(Input, Option<Node<'a, 'x>>)>,
+    ) -> Result<Block> {
+        self.allow(node, &["inputVariables", "inOutVariables", "outputVariables"])?;
+        let in_outs = self.list(node, "inOutVariables", "variable")?;
+        for pin in self.list(node, "inputVariables", "variable")?.iter().chain(&in_outs) {
+            self.allow(*pin, &[IN, OUT])?;
+            let (input, point) = self.input(*pin, self.value_modifier(*pin, "")?)?;
+            pins.push((Input { name: self.pin_name(*pin)?, ..input }, point));
+        }
+        let mut outputs = Vec::new();
+        for pin in self.output_pins(node)? {
+            self.allow(pin, &[IN, OUT])?;
+            let name = self.pin_name(pin)?;
+            // Beremiz lists an in-out pin among both the inputs and the outputs.
+            let input = pins.iter().position(|(input, _)| input.name.name == name.name && !name.name.is(""));
+            let modifier = self.value_modifier(pin, "")?;
+            if let Some((input, _)) = input.map(|index| &mut pins[index]) {
+                input.in_out = true;
+                if input.modifier != Modifier::Plain || modifier != Modifier::Plain {
+                    return Err(self.refuse(pin, "a negation or an edge on an in-out pin"));
+                }
+            }
+            let target = xml::child(pin, OUT).and_then(|point| self.optional_operand(point, "expression"));
+            outputs.push(Output { name, modifier, target, input });
+        }
+        let type_name = self.required(node, "typeName")?.as_str().trim().to_owned();
+        Ok(Block { type_name, callee: self.callee(node)?, outputs })
+    }
+
+    pub(super) fn output_pins<'a, 'x>(&self, block: Node<'a, 'x>) -> Result<Vec<Node<'a, 'x>>> {
+        Ok([
+            self.list(block, "outputVariables", "variable")?,
+            self.list(block, "inOutVariables", "variable")?,
+        ]
+        .concat())
+    }
+
+    fn callee(&mut self, node: Node) -> Result<Callee> {
+        let call_type = vendor::data(node, "fbdcalltype").chain(vendor::data(node, "cfccalltype")).next();
+        let call_type = call_type.and_then(|call_type| call_type.text()).map(str::trim);
+        let code = vendor::data(node, "stcode").next();
+        let mut names = path(&self.required(node, "typeName")?)?.into_iter();
+        let first = names.next().ok_or_else(|| self.lacks(node, "`typeName`"))?;
+        let named = names.fold(Expr::name(&first), Expr::member);
+        Ok(match (self.optional_expression(node, "instanceName"), call_type, code) {
+            (None, Some("execute"), Some(code)) => Callee::Code(self.statements(&self.text(code))),
+            (Some(instance), None | Some("functionblock"), None) => Callee::Instance(instance),
+            (None, Some("operator"), None) => Callee::Operator(named),
+            (None, None | Some("function" | "program" | "method" | "action"), None) => {
+                Callee::Function(named)
+            }
+            _ => {
+                return Err(
+                    self.refuse(node, format!("this call of the kind `{}`", call_type.unwrap_or_default()))
+                );
+            }
+        })
+    }
+
+    fn pin_name(&self, pin: Node) -> Result<Ident> {
+        self.optional(pin, "formalParameter")
+            .map_or(Ok(Ident::new("", self.span(pin))), |name| identifier(&name))
+    }
+
+    fn input<'a, 'x>(
+        &mut self,
+        node: Node<'a, 'x>,
+        modifier: Modifier,
+    ) -> Result<(Input, Option<Node<'a, 'x>>)> {
+        let point = xml::child(node, IN);
+        let value = point.and_then(|point| self.optional_operand(point, "expression")).map(Box::new);
+        let mut points = xml::children(node, OUT).filter(|_| xml::tag(node) != "variable");
+        if let Some(target) = points.find_map(|point| xml::child(point, "expression")) {
+            return Err(self.not_understood(target));
+        }
+        let name = Ident::new("", self.span(node));
+        Ok((Input { name, modifier, wires: Vec::new(), value, in_out: false }, point))
+    }
+
+    fn operand(&mut self, node: Node, child: &'static str) -> Result<Expr> {
+        self.optional_operand(node, child).ok_or_else(|| self.lacks(node, &format!("`<{child}>`")))
+    }
+
+    /// CODESYS writes `???` where nothing has been entered.
+    fn optional_operand(&mut self, node: Node, child: &'static str) -> Option<Expr> {
+        let text = self.text(xml::child(node, child)?);
+        (!matches!(text.as_str().trim(), "" | "???")).then(|| self.expression(&text))
+    }
+
+    /// An in-out variable has a modifier on each side, told apart by `side`.
+    fn modifier(&self, node: Node, side: &str) -> Result<Modifier> {
+        let [negated, edge, storage] = match side {
+            "In" => ["negatedIn", "edgeIn", "storageIn"],
+            "Out" => ["negatedOut", "edgeOut", "storageOut"],
+            _ => ["negated", "edge", "storage"],
+        };
+        let edges =
+            [("none", None), ("rising", Some(Modifier::Rising)), ("falling", Some(Modifier::Falling))];
+        let storages = [("none", None), ("set", Some(Modifier::Set)), ("reset", Some(Modifier::Reset))];
+        let modifiers = [
+            self.flag(node, negated)?.then_some(Modifier::Negated),
+            self.keyword(node, edge, &edges)?.flatten(),
+            self.keyword(node, storage, &storages)?.flatten(),
+        ];
+        let mut modifiers = modifiers.into_iter().flatten();
+        match (modifiers.next(), modifiers.next()) {
+            (only, None) => Ok(only.unwrap_or(Modifier::Plain)),
+            _ => Err(self
+                .refuse(node, "more than one of `negated`, `edge` and `storage` together")
+                .help("tools disagree on which applies first; draw them as separate elements")),
+        }
+    }
+
+    fn value_modifier(&self, node: Node, side: &str) -> Result<Modifier> {
+        match self.modifier(node, side)? {
+            Modifier::Set | Modifier::Reset => Err(self.refuse(node, "`storage` where nothing is stored")),
+            modifier => Ok(modifier),
+        }
+    }
+}
+
+/// Whether a block or an edge contact stands in the network of a CODESYS parallel branch. CODESYS writes
+/// a network's elements together, after its title.
+fn feeds_a_block(branch: Node, drawing: Node) -> bool {
+    let Some(element) = branch.ancestors().find(|node| node.parent() == Some(drawing)) else { return true };
+    let in_network = |node: &Node| vendor::data(*node, "fbdelementtype").next().is_none();
+    let has_state =
+        |node: Node| xml::tag(node) == "block" || node.attribute("edge").is_some_and(|edge| edge != "none");
+    element
+        .prev_siblings()
+        .take_while(in_network)
+        .chain(element.next_siblings().take_while(in_network))
+        .any(has_state)
+}

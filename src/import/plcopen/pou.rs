@@ -1,0 +1,153 @@
+//! Programs, functions and function blocks with their actions, and CODESYS's methods, properties and
+//! interfaces.
+
+use super::body::Scope;
+use super::reader::{Reader, Result, content, path};
+use super::vendor;
+use crate::import::xml;
+use itertools::Itertools;
+use roxmltree::Node;
+use stc_grammar::ast::{Action, Body, Item, Modifier, Pou, PouKind};
+
+const MODIFIERS: [(&str, Modifier); 6] = [
+    ("Public", Modifier::Public),
+    ("Private", Modifier::Private),
+    ("Protected", Modifier::Protected),
+    ("Internal", Modifier::Internal),
+    ("Final", Modifier::Final),
+    ("Abstract", Modifier::Abstract),
+];
+
+impl Reader<'_> {
+    pub fn pou(&mut self, node: Node) -> Result<Pou> {
+        let kind = if xml::tag(node) == "Interface" {
+            self.allow(node, &["interface", "Inheritance", "Methods", "Properties"])?;
+            PouKind::Interface
+        } else {
+            self.allow(node, &["interface", "actions", "transitions", "body*"])?;
+            let kinds = [
+                ("program", PouKind::Program),
+                ("function", PouKind::Function),
+                ("functionBlock", PouKind::FunctionBlock),
+            ];
+            self.keyword(node, "pouType", &kinds)?.ok_or_else(|| self.lacks(node, "`pouType`"))?
+        };
+        let mut pou = self.head(node, kind)?;
+        let title = format!("POU {}", pou.name.name);
+        self.code(node, &mut pou, title.clone())?;
+
+        let methods = self.list(node, "Methods", "Method")?.into_iter().chain(vendor::data(node, "method"));
+        for method in methods {
+            let method = self.method(method, &title);
+            pou.methods.extend(self.recover(method));
+        }
+        let properties =
+            self.list(node, "Properties", "Property")?.into_iter().chain(vendor::data(node, "property"));
+        for property in properties {
+            let accessors = self.property(property, &title);
+            pou.methods.extend(self.recover(accessors).into_iter().flatten());
+        }
+        if kind == PouKind::Interface {
+            pou.methods.iter_mut().for_each(|method| method.body = Body::External);
+        }
+        Ok(pou)
+    }
+
+    fn method(&mut self, node: Node, owner: &str) -> Result<Pou> {
+        self.allow(node, &["interface", "body*"])?;
+        let mut method = self.head(node, PouKind::Method)?;
+        let title = format!("{owner}, method {}", method.name.name);
+        self.code(node, &mut method, title)?;
+        Ok(method)
+    }
+
+    fn property(&mut self, node: Node, owner: &str) -> Result<Vec<Pou>> {
+        self.allow(node, &["interface", "GetAccessor", "SetAccessor"])?;
+        let mut head = Pou::new(PouKind::Getter, self.ident(node, "name")?);
+        self.interface(node, &mut head)?;
+        if head.result.is_none() {
+            return Err(self.lacks(node, "`<returnType>`"));
+        }
+        let mut accessors = Vec::new();
+        for (tag, kind) in [("GetAccessor", PouKind::Getter), ("SetAccessor", PouKind::Setter)] {
+            let Some(node) = xml::child(node, tag) else { continue };
+            self.allow(node, &["interface", "body*"])?;
+            let mut accessor = Pou { kind, ..head.clone() };
+            self.interface(node, &mut accessor)?;
+            self.code(node, &mut accessor, format!("{owner}, property {}", head.name.name))?;
+            accessors.push(accessor);
+        }
+        Ok(accessors)
+    }
+
+    /// All of a POU or method but its code.
+    fn head(&mut self, node: Node, kind: PouKind) -> Result<Pou> {
+        if let Some(items) = self.plain_declaration(node) {
+            return match items.into_iter().exactly_one() {
+                Ok(Item::Pou(pou)) if pou.kind == kind => Ok(pou),
+                _ => Err(self.lacks(node, "matching declaration in its plain text")),
+            };
+        }
+        let mut pou = Pou::new(kind, self.ident(node, "name")?);
+        self.interface(node, &mut pou)?;
+        Ok(pou)
+    }
+
+    fn interface(&mut self, node: Node, pou: &mut Pou) -> Result<()> {
+        pou.attributes.extend(self.attributes(node));
+        for inheritance in xml::children(node, "Inheritance") {
+            self.inheritance(inheritance, pou)?;
+        }
+        let Some(interface) = xml::child(node, "interface") else { return Ok(()) };
+        for section in content(interface) {
+            if xml::tag(section) == "returnType" {
+                pou.result = Some(self.type_in(section)?);
+            } else {
+                pou.vars.push(self.var_block(section)?);
+            }
+        }
+        pou.attributes.extend(self.attributes(interface));
+        for inheritance in vendor::data(interface, "pouinheritance") {
+            self.inheritance(inheritance, pou)?;
+        }
+        for modifiers in vendor::data(interface, "accessmodifiers") {
+            for (name, modifier) in MODIFIERS {
+                pou.modifiers.extend(self.flag(modifiers, name)?.then_some(modifier));
+            }
+        }
+        Ok(())
+    }
+
+    fn inheritance(&self, node: Node, pou: &mut Pou) -> Result<()> {
+        self.allow(node, &["Extends*", "Implements*"])?;
+        for parent in content(node) {
+            let list = if xml::tag(parent) == "Extends" { &mut pou.extends } else { &mut pou.implements };
+            list.push(path(&self.text(parent))?);
+        }
+        Ok(())
+    }
+
+    /// Reads the body and the actions, and declares the variables that their drawings need.
+    fn code(&mut self, node: Node, pou: &mut Pou, title: String) -> Result<()> {
+        self.describe(node, title.clone());
+        let mut scope = Scope::new(title);
+        for transition in self.list(node, "transitions", "transition")? {
+            scope.transitions.insert(self.ident(transition, "name")?.name, transition);
+        }
+        for action in self.list(node, "actions", "action")? {
+            self.allow(action, &["body*"])?;
+            let name = self.ident(action, "name")?;
+            let part = format!("action {}", name.name);
+            let body = self.within(action, &part, &mut scope, |reader, scope| reader.bodies(action, scope));
+            let body = self.recover(body).unwrap_or(Body::External);
+            scope.actions.push(Action { name, body });
+        }
+        let body = self.bodies(node, &mut scope);
+        pou.body = self.recover(body).unwrap_or(Body::External);
+        if pou.modifiers.contains(&Modifier::Abstract) && pou.kind != PouKind::FunctionBlock {
+            pou.body = Body::External;
+        }
+        scope.add_to(pou);
+        Ok(())
+    }
+}
