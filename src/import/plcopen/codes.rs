@@ -30,4 +30,7 @@ stc_grammar::codes! {
         "The project holds vendor data that contains no program code, such as a visualisation or a symbol \
          configuration. If it lets something outside write a variable, list that variable under \
          `environment.writable`.";
+    UNNAMED_OUTPUT = "W0313", "a wire does not name the output that it leaves",
+        "The block has several outputs, and neither a `formalParameter` nor the wire's starting point says \
+         which is meant. stc takes the first, which carries the power in a ladder.";
 }

@@ -9,6 +9,9 @@ use stc_grammar::ast::{Attribute, Item, Name};
 
 const PREFIX: &str = "http://www.3s-software.com/plcopenxml/";
 
+/// The device tree's data goes by bare names.
+const UNPREFIXED: [&str; 3] = ["Device", "configurations", "ExplicitConnector"];
+
 const DECLARATIONS: [&str; 5] = ["pou", "datatype", "union", "interface", "globalvars"];
 
 /// The other data that stc reads, and the elements on which it looks for it.
@@ -55,7 +58,8 @@ const HARMLESS: &[&str] = &[
 
 /// What follows the vendor's prefix in the name of a `<data>`.
 pub fn kind<'a>(data: Node<'a, '_>) -> Option<&'a str> {
-    data.attribute("name")?.strip_prefix(PREFIX)
+    let name = data.attribute("name")?;
+    name.strip_prefix(PREFIX).or(UNPREFIXED.contains(&name).then_some(name))
 }
 
 pub fn is_kind(data: Node, wanted: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Follows each wire to the output that it leaves, through connectors and continuations.
 
 use super::element::{Element, Kind, Source, Wire};
-use crate::import::plcopen::codes::{BAD_WIRING, LOOSE_WIRE};
+use crate::import::plcopen::codes::{BAD_WIRING, LOOSE_WIRE, UNNAMED_OUTPUT};
 use crate::import::plcopen::reader::{Reader, Result};
 use crate::import::xml;
 use itertools::Itertools;
@@ -87,7 +87,7 @@ impl Reader<'_> {
     }
 
     /// A wire names its output. One that does not is known by the place where it starts.
-    fn output_of(&self, connection: Node, block: Node) -> Result<usize> {
+    fn output_of(&mut self, connection: Node, block: Node) -> Result<usize> {
         let pins = self.output_pins(block)?;
         let name = |node: &Node| Name::new(node.attribute("formalParameter").unwrap_or_default().trim());
         let wanted = name(&connection);
@@ -108,9 +108,17 @@ impl Reader<'_> {
                 self.point(xml::child(xml::child(*pin, "connectionPointOut")?, "relPosition")?).ok()?;
             Some((corner.0 + offset.0, corner.1 + offset.1))
         };
-        let candidates =
-            pins.iter().positions(|pin| pins.len() == 1 || start.is_some() && place(pin) == start);
-        candidates.exactly_one().map_err(|_| problem("this wire does not say which output it leaves".into()))
+        let is_meant = |pin: &Node| pins.len() == 1 || start.is_some() && place(pin) == start;
+        if let Ok(output) = pins.iter().positions(is_meant).exactly_one() {
+            return Ok(output);
+        }
+        // Editors disagree on whether ENO or the output under it is a block's main one.
+        let message = "this wire does not say which output it leaves";
+        let first =
+            pins.first().map(name).filter(|first| !first.is("ENO")).ok_or_else(|| problem(message.into()))?;
+        self.diagnostics
+            .push(UNNAMED_OUTPUT.at(self.span(connection), format!("{message}, so stc takes `{first}`")));
+        Ok(0)
     }
 
     fn join_continuations(&self, nodes: &[Node], elements: &mut [Element]) -> Result<()> {
