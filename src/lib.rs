@@ -10,6 +10,8 @@ pub mod emit;
 
 pub mod ir;
 
+pub mod model;
+
 pub mod source;
 
 pub mod target;

@@ -40,6 +40,8 @@ pub enum FailureKind {
     Fault(Fault),
     Overflow,
     Property,
+    /// The run does something that the model cannot follow.
+    Unmodelled(&'static str),
 }
 
 /// The values of some variables after each scan, as their changes.

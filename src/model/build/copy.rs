@@ -1,0 +1,188 @@
+//! Statements that copy, fill or forget a whole value.
+
+use super::lower::Builder;
+use super::store::{At, Loc, Node, Shape, index};
+use crate::ir::{BinOp, Constant, Scalar, Storage, TypeKind, Unspecified};
+use crate::model::{Label, Stmt, Term};
+
+/// Arrays up to this long are handled element by element, so that they can stay scalars.
+const LONGEST_UNROLLED: u32 = 16;
+
+impl Builder<'_> {
+    /// Emits a loop of stc's own over the indices below `count`. `pass` may leave it by the label.
+    pub fn repeat(&mut self, count: Term, pass: &mut dyn FnMut(&mut Self, Term, Label)) {
+        let (done, counter) = (self.label(), self.keep(index(0)));
+        let at = Term::leaf(Scalar::I32, counter.into());
+        let body = self.nested(|builder| {
+            builder.emit(Stmt::when(at.clone().binary(BinOp::Ge, count), vec![Stmt::Break(done)]));
+            pass(builder, at.clone(), done);
+            builder.emit(Stmt::Assign(counter.into(), at.with(BinOp::Add, 1)));
+        });
+        self.emit(Stmt::Loop(done, None, body));
+    }
+
+    /// Visits the scalars of values of one type side by side. With `strings`, a string is visited whole.
+    fn each_leaf(&mut self, locs: &[Loc], strings: bool, visit: &dyn Fn(&mut Self, &[Loc])) {
+        let parts = |builder: &mut Self, part: &dyn Fn(&Self, &Loc) -> Loc| {
+            let parts: Vec<Loc> = locs.iter().map(|loc| part(builder, loc)).collect();
+            builder.each_leaf(&parts, strings, visit);
+        };
+        match self.store.kind(&locs[0]) {
+            Some(TypeKind::String { .. }) if strings => visit(self, locs),
+            Some(TypeKind::Struct { union: false, fields }) => {
+                (0..fields.len() as u32)
+                    .for_each(|number| parts(self, &|builder, loc| builder.store.field(loc, number)));
+            }
+            Some(TypeKind::Instance(pou)) => {
+                for (number, var) in (0..).zip(&self.store.program.pous[*pou].members) {
+                    if var.storage == Storage::Own {
+                        parts(self, &|builder, loc| builder.store.field(loc, number));
+                    }
+                }
+            }
+            Some(kind) if kind.scalar().is_none() => {
+                if matches!(kind, TypeKind::String { counted: true, .. }) {
+                    parts(self, &|builder, loc| builder.store.length(loc));
+                }
+                let element = |builder: &mut Self, at: Term| {
+                    parts(builder, &|builder, loc| builder.store.element(loc, at.clone()))
+                };
+                match self.store.elements(&locs[0]).0 {
+                    count @ ..=LONGEST_UNROLLED => (0..count).for_each(|at| element(self, index(at))),
+                    count => self.repeat(index(count), &mut |builder, at, _| element(builder, at)),
+                }
+            }
+            _ => visit(self, locs),
+        }
+    }
+
+    /// The place, pinned if writing its parts one by one could move it.
+    fn steady(&mut self, loc: &Loc) -> Loc {
+        if self.store.kind(loc).is_some_and(|kind| kind.scalar().is_none()) {
+            self.pin(loc.clone())
+        } else {
+            loc.clone()
+        }
+    }
+
+    pub fn copy(&mut self, target: &Loc, source: &Loc) {
+        let both = [self.steady(target), self.steady(source)];
+        self.each_leaf(&both, true, &|builder, both| match builder.store.kind(&both[0]) {
+            Some(TypeKind::String { .. }) => builder.copy_text(&both[0], &both[1]),
+            _ => builder.store_scalar(&both[0], builder.store.read(&both[1])),
+        });
+    }
+
+    fn capacity(&self, text: &Loc) -> (u32, bool) {
+        match self.store.kind(text) {
+            Some(&TypeKind::String { capacity, counted, .. }) => (capacity, counted),
+            _ => (0, false),
+        }
+    }
+
+    /// A string behind a pointer may be shorter than its type says, so each character is checked.
+    fn store_character(&mut self, text: &Loc, at: Term, character: Term) {
+        let place = self.store.element(text, at);
+        self.check_access(&place);
+        self.store_scalar(&place, character);
+    }
+
+    fn copy_text(&mut self, target: &Loc, source: &Loc) {
+        let ((capacity, counted), (available, _)) = (self.capacity(target), self.capacity(source));
+        let most = index(capacity.min(available));
+        let character = |builder: &Self, at: Term| builder.store.read(&builder.store.element(source, at));
+        let ty = character(self, index(0)).ty;
+        if counted {
+            let length = self.store.read(&self.store.length(source)).cast(Scalar::I32);
+            let length = self.pinned(length.clone().binary(BinOp::Lt, most.clone()).select(length, most));
+            self.repeat(length.clone(), &mut |builder, at, _| {
+                builder.store_character(target, at.clone(), character(builder, at))
+            });
+            return self.store_scalar(&self.store.length(target), length.cast(ty));
+        }
+        self.repeat(most.clone().with(BinOp::Add, 1), &mut |builder, at, done| {
+            let next = at
+                .clone()
+                .binary(BinOp::Lt, most.clone())
+                .select(character(builder, at.clone()), Term::constant(ty, 0));
+            let next = builder.pinned(next);
+            builder.store_character(target, at, next.clone());
+            builder.emit(Stmt::when(next.with(BinOp::Eq, 0), vec![Stmt::Break(done)]));
+        });
+    }
+
+    /// Stops the run unless a string behind a pointer ends inside its object.
+    pub fn check_text(&mut self, text: &Loc) {
+        self.repeat(index(self.store.elements(text).0), &mut |builder, at, done| {
+            let character = builder.store.element(text, at);
+            builder.check_access(&character);
+            builder
+                .emit(Stmt::when(builder.store.read(&character).with(BinOp::Eq, 0), vec![Stmt::Break(done)]));
+        });
+    }
+
+    /// Assigns a constant. The characters past the end of a string are left as they are.
+    pub fn fill(&mut self, target: &Loc, constant: &Constant) {
+        let target = self.steady(target);
+        let (Some(&TypeKind::String { counted, .. }), Constant::Text(text)) =
+            (self.store.kind(&target), constant)
+        else {
+            return self.reset(&target, constant);
+        };
+        let ty = self.store.scalar(&self.store.element(&target, index(0)));
+        for (at, character) in (0..).zip(text.iter().copied().chain((!counted).then_some(0))) {
+            self.store_character(&target, index(at), Term::int(ty, character.into()));
+        }
+        if counted {
+            self.store_scalar(&self.store.length(&target), Term::int(ty, text.len() as i128));
+        }
+    }
+
+    /// Gives every bit of a value its part of a constant.
+    pub fn reset(&mut self, target: &Loc, constant: &Constant) {
+        if !matches!(constant, Constant::Scalar(_)) {
+            self.each_leaf(std::slice::from_ref(target), false, &|builder, leaf| {
+                builder.store_scalar(&leaf[0], Term::constant(builder.store.scalar(&leaf[0]), 0));
+            });
+        }
+        let mut leaves = Vec::new();
+        self.store
+            .constant_leaves(target, constant, false, &mut |leaf, bits| leaves.push((leaf.clone(), bits)));
+        for (leaf, bits) in leaves {
+            self.store_scalar(&leaf, Term::constant(self.store.scalar(&leaf), bits));
+        }
+    }
+
+    pub fn havoc(&mut self, target: &Loc, why: Unspecified) {
+        let target = self.steady(target);
+        self.each_leaf(&[target], false, &|builder, leaf| match (&leaf[0].at, leaf[0].node()) {
+            (At::Cells(..), Some(Node::Scalar { .. })) => {
+                builder.emit(Stmt::Havoc(builder.store.cell(&leaf[0]), why))
+            }
+            _ => {
+                let value = builder.store.read(&leaf[0]);
+                let (ty, var) = (value.ty, builder.keep(value));
+                builder.emit(Stmt::Havoc(var.into(), why));
+                builder.store_scalar(&leaf[0], Term::leaf(ty, var.into()));
+            }
+        });
+    }
+
+    /// Whether a value of this type, or anything that it points at, is a pointer of a kind.
+    pub fn holds_pointer(&self, ty: Shape, to_instances: bool, depth: u32) -> bool {
+        let Shape::Typed(ty) = ty else { return false };
+        let holds = |ty| self.holds_pointer(Shape::Typed(ty), to_instances, depth);
+        match self.store.program.kind(ty) {
+            TypeKind::Pointer(to) => {
+                self.store.holds_instances(*to) == to_instances
+                    || depth > 0 && self.holds_pointer(Shape::Typed(*to), to_instances, depth - 1)
+            }
+            TypeKind::Array { element, .. } => holds(*element),
+            TypeKind::Struct { fields, .. } => fields.iter().any(|field| holds(field.ty)),
+            TypeKind::Instance(pou) => {
+                self.store.program.pous[*pou].members.iter().any(|member| holds(member.ty))
+            }
+            _ => false,
+        }
+    }
+}

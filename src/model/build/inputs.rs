@@ -1,0 +1,377 @@
+//! Which leaves the outside world can set. An input frozen by mistake is the easiest way to a false SAFE.
+
+use super::signals::Part;
+use super::store::{At, MEMORY, OBJECT_END, Shape, Store};
+use crate::ir::{BinOp, ExprKind, GlobalId, Role, Scalar, Storage, TypeId, TypeKind};
+use crate::model::ranges::{Precision, analyse};
+use crate::model::{Cell, Input, Model, Port, Stmt, Term, Traits, Var, VarId, unwidened, walk};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stc_grammar::ast::{Area, Section};
+use std::sync::Arc;
+
+/// What a declaration says of the leaves inside it.
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    Is(Role),
+    /// `%Q`: free if the code never writes it.
+    FreeUnlessWritten,
+    /// A global: writable if the code never writes it, or only resets it.
+    WritableUnlessSet,
+}
+
+struct Candidate<'p> {
+    part: Part<'p>,
+    rule: Rule,
+}
+
+/// Classifies every leaf, and gives the model a port for each input.
+pub(super) fn open(model: &mut Model, store: &Store) -> Vec<Input> {
+    let candidates = candidates(store);
+    let writes = Writes::of(model, store, &candidates);
+    let mut inputs = Vec::new();
+    let (mut snapshots, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
+    let mut cold = None;
+    for Candidate { part: Part { name, loc, place, .. }, rule } in candidates {
+        let (cell, value) = (store.cell(&loc), store.read(&loc));
+        let ty = value.ty;
+        let init = value.eval(&|cell: &Cell| model.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
+        let stored = writes.stored(&cell, init, &mut Vec::new());
+        let role = match rule {
+            Rule::Is(role) => role,
+            Rule::FreeUnlessWritten if stored == Stored::Nothing => Role::Free,
+            Rule::WritableUnlessSet if stored != Stored::Other => Role::Writable,
+            _ => Role::State,
+        };
+        let Some(notation) = store.notation(&loc).filter(|_| role != Role::State) else { continue };
+        // What keeps its value may keep one from outside the domain.
+        let keeps_others = role == Role::Writable && stored == Stored::Other;
+        let domain = if keeps_others { Vec::new() } else { domain(store, loc.ty, ty.to_int(init)) };
+        let mut port = Port {
+            input: inputs.len(),
+            var: cell.var,
+            element: cell.element().unwrap_or(0),
+            writable: role == Role::Writable,
+            domain: Arc::from(domain),
+        };
+        if role == Role::Constant || cell.var == MEMORY {
+            // The input gets a variable of its own, which is copied to where the program reads it.
+            let own = Var {
+                name: name.as_str().into(),
+                notation: notation.clone(),
+                init: vec![init],
+                hidden: false,
+            };
+            (port.var, port.element) = (VarId::push(&mut model.vars, own), 0);
+            let copy = store
+                .writes(&loc, model.read(port.var))
+                .into_iter()
+                .map(|(cell, value)| Stmt::Assign(cell, value))
+                .collect();
+            if role == Role::Constant {
+                let cold = *cold.get_or_insert_with(|| model.add_var("first_scan", Scalar::Bool, 1));
+                before.push(Stmt::when(model.read(cold), copy));
+            } else if matches!(place_storage(&store.part_at(&place)), Some(Storage::Located(_)))
+                && !ty.is_float()
+            {
+                // Addresses may overlap, and one that is left alone must not undo another that is set.
+                let old = model.add_var("unset", ty, 0);
+                snapshots.push(Stmt::Assign(old.into(), value.clone()));
+                before.push(Stmt::when(model.read(port.var).binary(BinOp::Ne, model.read(old)), copy));
+            } else {
+                before.extend(copy);
+            }
+            after.push(Stmt::Assign(port.var.into(), value));
+        }
+        model.ports.push(port);
+        inputs.push(Input { name, notation, role, place });
+    }
+    after.extend(cold.map(|cold| Stmt::Assign(cold.into(), Term::bool(false))));
+    model.body = [snapshots, before, std::mem::take(&mut model.body), after].into_iter().flatten().collect();
+    inputs
+}
+
+fn place_storage<'p>(part: &Option<Part<'p>>) -> Option<&'p Storage> {
+    Some(&part.as_ref()?.variable?.storage)
+}
+
+/// The values of an enumeration or subrange, and the initial one.
+fn domain(store: &Store, shape: Shape, init: i128) -> Vec<(i128, i128)> {
+    let Shape::Typed(mut ty) = shape else { return Vec::new() };
+    while let TypeKind::Alias(base) = store.program.types[ty].kind {
+        ty = base;
+    }
+    let mut ranges = match &store.program.types[ty].kind {
+        &TypeKind::Subrange { low, high, .. } => vec![(low, high)],
+        TypeKind::Enum { scalar, members } => {
+            members.iter().map(|member| scalar.to_int(member.1)).map(|value| (value, value)).collect()
+        }
+        _ => return Vec::new(),
+    };
+    ranges.push((init, init));
+    ranges.sort_unstable();
+    let touching =
+        |a: (i128, i128), b: (i128, i128)| if b.0 <= a.1 + 1 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) };
+    itertools::Itertools::coalesce(ranges.into_iter(), touching).collect()
+}
+
+fn candidates<'p>(store: &Store<'p>) -> Vec<Candidate<'p>> {
+    let program = store.program;
+    let mut search = Search {
+        store,
+        stated: FxHashMap::default(),
+        found: indexmap::IndexMap::new(),
+        plain: FxHashMap::default(),
+    };
+    for (place, role) in &program.monitor.roles {
+        if let Some(part) = store.part_at(place) {
+            search.state(part, *role);
+        }
+    }
+    let jobs: FxHashMap<GlobalId, _> =
+        program.configuration.jobs.iter().map(|job| (job.instance, job)).collect();
+    let arguments: FxHashSet<GlobalId> =
+        jobs.values().flat_map(|job| job.arguments.iter().copied()).collect();
+    for (id, var) in (0..).map(GlobalId).zip(&program.globals) {
+        let part = store.part(id);
+        if let (Some(job), TypeKind::Instance(pou)) = (jobs.get(&id), program.kind(var.ty)) {
+            let inputs: FxHashSet<_> =
+                job.inputs.iter().map(|&number| &program.pous[*pou].members[number as usize].name).collect();
+            for member in store.inner_parts(&part) {
+                let free = member.variable.is_some_and(|var| inputs.contains(&var.name));
+                search.visit(member, Rule::Is(if free { Role::Free } else { Role::State }));
+            }
+        } else if arguments.contains(&id) {
+            search.visit(Part { variable: None, ..part }, Rule::Is(Role::Free));
+        } else {
+            search.visit(
+                part,
+                if var.section == Section::Stat { Rule::Is(Role::State) } else { Rule::WritableUnlessSet },
+            );
+        }
+    }
+    search.found.extend(search.stated);
+    search.found.into_values().collect()
+}
+
+/// A leaf: its variable, its element or byte, its bit, and its type.
+type Key = (VarId, Option<u32>, Option<u8>, Scalar);
+
+struct Search<'a, 'p> {
+    store: &'a Store<'p>,
+    /// What the property file says, which outranks the declarations.
+    stated: FxHashMap<Key, Candidate<'p>>,
+    found: indexmap::IndexMap<Key, Candidate<'p>>,
+    plain: FxHashMap<TypeId, bool>,
+}
+
+impl<'p> Search<'_, 'p> {
+    fn key(&self, part: &Part) -> Option<Key> {
+        let (scalar, cell) = (self.store.notation(&part.loc)?.scalar(), self.store.cell(&part.loc));
+        Some((
+            cell.var,
+            cell.element(),
+            if let At::Bytes { bit, .. } = part.loc.at { bit } else { None },
+            scalar,
+        ))
+    }
+
+    fn state(&mut self, part: Part<'p>, role: Role) {
+        match self.key(&part) {
+            Some(key) => drop(self.stated.insert(key, Candidate { part, rule: Rule::Is(role) })),
+            None => self.store.inner_parts(&part).into_iter().for_each(|inner| self.state(inner, role)),
+        }
+    }
+
+    /// Whether nothing inside a type is located or exposed.
+    fn is_plain(&mut self, ty: TypeId) -> bool {
+        if let Some(&plain) = self.plain.get(&ty) {
+            return plain;
+        }
+        let program = self.store.program;
+        let plain = match program.kind(ty) {
+            TypeKind::Array { element, .. } => self.is_plain(*element),
+            TypeKind::Struct { fields, .. } => {
+                fields.iter().all(|field| field.area.is_none() && !field.exposed && self.is_plain(field.ty))
+            }
+            TypeKind::Instance(pou) => program.pous[*pou].members.iter().all(|var| match var.storage {
+                Storage::Located(_) => false,
+                Storage::External(_) | Storage::Reference => true,
+                _ => !var.exposed && self.is_plain(var.ty),
+            }),
+            _ => true,
+        };
+        self.plain.insert(ty, plain);
+        plain
+    }
+
+    fn visit(&mut self, part: Part<'p>, outer: Rule) {
+        let located = part.variable.and_then(|var| {
+            if let Storage::Located(address) = &var.storage { Some(address.area) } else { None }
+        });
+        let exposed =
+            part.variable.is_some_and(|var| var.exposed) || part.field.is_some_and(|field| field.exposed);
+        let rule = match located.or(part.field.and_then(|field| field.area)) {
+            Some(Area::Input) => Rule::Is(Role::Free),
+            _ if outer == Rule::Is(Role::Free) => outer,
+            _ if part.variable.is_some_and(|var| var.constant) => Rule::Is(Role::State),
+            _ if exposed => Rule::Is(Role::Writable),
+            Some(Area::Memory) => Rule::Is(Role::Writable),
+            Some(Area::Output) => Rule::FreeUnlessWritten,
+            None if part.variable.is_some_and(|var| var.hidden) => Rule::Is(Role::State),
+            None => outer,
+        };
+        let Shape::Typed(ty) = part.loc.ty else { return self.leaf(part, rule) };
+        if rule == Rule::Is(Role::State) && self.is_plain(ty) {
+            return;
+        }
+        match self.store.program.kind(ty) {
+            // The outside world has no addresses to give, unless the pointer is itself an input.
+            TypeKind::Pointer(_) if rule != Rule::Is(Role::Free) => {}
+            kind if kind.scalar().is_some() => self.leaf(part, rule),
+            _ => {
+                for inner in self.store.inner_parts(&part) {
+                    // Of a global instance, only the inputs are there for others to write.
+                    let private =
+                        inner.variable.is_some_and(|var| var.section != Section::Input || var.name.is("EN"));
+                    self.visit(
+                        inner,
+                        if private && rule == Rule::WritableUnlessSet { Rule::Is(Role::State) } else { rule },
+                    );
+                }
+            }
+        }
+    }
+
+    fn leaf(&mut self, part: Part<'p>, rule: Rule) {
+        if let Some(key) = self.key(&part).filter(|_| rule != Rule::Is(Role::State)) {
+            self.found.entry(key).or_insert(Candidate { part, rule });
+        }
+    }
+}
+
+/// What the code stores in a leaf.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stored {
+    Nothing,
+    InitialValue,
+    Other,
+}
+
+struct Write {
+    first: u32,
+    last: u32,
+    value: Term,
+}
+
+struct Writes<'a> {
+    all: FxHashMap<VarId, Vec<Write>>,
+    lengths: Vec<usize>,
+    carriers: &'a FxHashSet<VarId>,
+}
+
+/// The effort spent on the indices of writes, beyond which each is taken to reach its whole array.
+const FUEL: u64 = 3_000_000;
+
+impl<'a> Writes<'a> {
+    fn of(model: &Model, store: &'a Store, candidates: &[Candidate]) -> Self {
+        let open = candidates.iter().filter(|candidate| !matches!(candidate.rule, Rule::Is(_)));
+        let open: FxHashSet<VarId> = open.map(|candidate| store.cell(&candidate.part.loc).var).collect();
+        let mut indexed = false;
+        walk(&model.body, &mut |stmt| {
+            indexed |= stmt.target().is_some_and(|cell| cell.element().is_none() && open.contains(&cell.var))
+        });
+        // The ranges of indices are those of a model in which every candidate is an input.
+        let trial = indexed.then(|| {
+            let cells = candidates
+                .iter()
+                .flat_map(|candidate| store.writes(&candidate.part.loc, store.read(&candidate.part.loc)));
+            let port = |(cell, _): (Cell, Term)| Port {
+                input: 0,
+                var: cell.var,
+                element: cell.element().unwrap_or(0),
+                writable: true,
+                domain: Arc::from([]),
+            };
+            Model { ports: cells.map(port).collect(), ..model.clone() }
+        });
+        let analysis = trial
+            .as_ref()
+            .and_then(|trial| analyse(trial, &Traits::of(trial), Precision::PLAIN, FUEL, &|| false));
+        let lengths: Vec<usize> = model.vars.iter().map(|var| var.init.len()).collect();
+        let object = |byte: u32| model.vars[OBJECT_END].init.partition_point(|&end| end <= byte.into());
+        let mut all: FxHashMap<VarId, Vec<Write>> = FxHashMap::default();
+        walk(&trial.as_ref().unwrap_or(model).body, &mut |stmt| {
+            let Stmt::Assign(cell, value) = stmt else { return };
+            let reached = analysis
+                .as_ref()
+                .and_then(|analysis| analysis.findings.elements.get(&stmt.identity()).copied());
+            let whole = (0, lengths[cell.var.index()] as u32 - 1);
+            let (first, last) = cell.element().map(|element| (element, element)).or(reached).unwrap_or(whole);
+            // A pointer that may be anywhere is no evidence that any one variable is written.
+            if cell.var != MEMORY || object(first) == object(last) {
+                all.entry(cell.var).or_default().push(Write { first, last, value: value.clone() });
+            }
+        });
+        Self { all, lengths, carriers: &store.carriers }
+    }
+
+    /// `through` holds the variables whose value has been handed on to this one by VAR_IN_OUT.
+    fn stored(&self, cell: &Cell, init: u64, through: &mut Vec<VarId>) -> Stored {
+        let writes = self.all.get(&cell.var).into_iter().flatten();
+        let writes = writes.filter(|write| {
+            cell.element().is_none_or(|element| (write.first..=write.last).contains(&element))
+        });
+        through.push(cell.var);
+        let stored = writes
+            .map(|write| self.value(&write.value, cell, init, through))
+            .max()
+            .unwrap_or(Stored::Nothing);
+        through.pop();
+        stored
+    }
+
+    fn value(&self, value: &Term, cell: &Cell, init: u64, through: &mut Vec<VarId>) -> Stored {
+        match &unwidened(value).kind {
+            ExprKind::Const(bits) if *bits == init => Stored::InitialValue,
+            // The bytes of a wider value in memory are not compared with it.
+            ExprKind::Const(bits) if cell.var == MEMORY && *bits == init & 0xFF => Stored::InitialValue,
+            ExprKind::Leaf(source)
+                if source.var == cell.var
+                    && (cell.var != MEMORY && source.index.is_none() || source == cell) =>
+            {
+                Stored::Nothing
+            }
+            ExprKind::Leaf(source) if source.var != cell.var && self.hands_back(cell.var, source.var) => {
+                if self.carriers.contains(&source.var) && !through.contains(&source.var) {
+                    let alike = self.lengths[source.var.index()] == self.lengths[cell.var.index()];
+                    let index = if alike { cell.index.clone() } else { source.index.clone() };
+                    self.stored(&Cell { var: source.var, index }, init, through)
+                } else if through.len() > 1 {
+                    // The copy into a carrier, from this caller or another.
+                    Stored::Nothing
+                } else {
+                    Stored::Other
+                }
+            }
+            ExprKind::Select(all) => {
+                self.value(&all[1], cell, init, through).max(self.value(&all[2], cell, init, through))
+            }
+            // `command := command AND NOT done` can only clear it.
+            ExprKind::Binary(op @ (BinOp::And | BinOp::Or), both)
+                if value.ty == Scalar::Bool && (*op == BinOp::Or) == (init == 1) =>
+            {
+                both.iter()
+                    .map(|side| self.value(side, cell, init, through))
+                    .min()
+                    .map_or(Stored::Other, |side| side.max(Stored::InitialValue))
+            }
+            _ => Stored::Other,
+        }
+    }
+
+    /// Whether one variable is also copied into another that is copied into it.
+    fn hands_back(&self, var: VarId, source: VarId) -> bool {
+        let is_var = |write: &Write| matches!(&write.value.kind, ExprKind::Leaf(cell) if cell.var == var);
+        self.all.get(&source).is_some_and(|writes| writes.iter().any(is_var))
+    }
+}

@@ -1,0 +1,282 @@
+//! The user's variables, leaf by leaf, under the names that an engineer uses.
+
+use super::Plant;
+use super::store::{Home, Loc, Node, Shape, Store, index};
+use crate::ir::{Bits, Field, GlobalId, Origin, Place, Root, Scalar, Step, Storage, TypeKind, Variable};
+use crate::model::Term;
+use crate::value::{Notation, Value};
+use stc_grammar::Span;
+
+/// A scalar or a string that can be read from a state.
+#[derive(Clone)]
+pub struct Signal {
+    pub name: String,
+    pub source: Source,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Scalar(Notation, Term),
+    /// With no length, the text ends at a zero.
+    Text {
+        length: Option<Term>,
+        characters: Vec<Term>,
+    },
+}
+
+impl Signal {
+    pub fn value(&self, eval: &dyn Fn(&Term) -> Bits) -> Value {
+        match &self.source {
+            Source::Scalar(notation, term) => notation.value(eval(term)),
+            Source::Text { length, characters: all } => {
+                let codes = all.iter().map(|character| eval(character) as u16);
+                let characters = match length {
+                    Some(length) => codes.take(eval(length) as usize).collect(),
+                    None => codes.take_while(|&code| code != 0).collect(),
+                };
+                Value::Text {
+                    wide: all.first().is_some_and(|character| character.ty == Scalar::U16),
+                    characters,
+                }
+            }
+        }
+    }
+}
+
+/// A value on the way from a global to its leaves.
+#[derive(Clone)]
+pub(super) struct Part<'p> {
+    pub name: String,
+    pub loc: Loc,
+    pub place: Place,
+    /// The declaration, if this is a global or a member.
+    pub variable: Option<&'p Variable>,
+    pub field: Option<&'p Field>,
+}
+
+impl<'p> Store<'p> {
+    pub fn part(&self, id: GlobalId) -> Part<'p> {
+        let variable = &self.program.globals[id];
+        let place = Place { root: Root::Global(id), steps: Vec::new(), ty: variable.ty };
+        Part {
+            name: self.global_name(id),
+            loc: self.global(id),
+            place,
+            variable: Some(variable),
+            field: None,
+        }
+    }
+
+    fn step(&self, outer: &Part<'p>, step: Step) -> Option<Part<'p>> {
+        let (mut variable, mut field) = (None, None);
+        let (loc, suffix) = match (&step, self.kind(&outer.loc)?) {
+            (&Step::Field(number), TypeKind::Instance(pou)) => {
+                let member = variable.insert(&self.program.pous[*pou].members[number as usize]);
+                (self.field(&outer.loc, number), format!(".{}", member.name))
+            }
+            (&Step::Field(number), TypeKind::Struct { fields, .. }) => {
+                (self.field(&outer.loc, number), format!(".{}", field.insert(&fields[number as usize]).name))
+            }
+            (Step::Index(indices), kind) => {
+                let dims = if let TypeKind::Array { dims, .. } = kind { &dims[..] } else { &[(0, 0)] };
+                let (mut number, mut written) = (0, Vec::new());
+                for (at, (low, high)) in indices.iter().zip(dims) {
+                    let at = at.as_const()? as i64;
+                    number = number * (high - low + 1) + at;
+                    written.push((low + at).to_string());
+                }
+                (self.element(&outer.loc, index(number as u32)), format!("[{}]", written.join(",")))
+            }
+            _ => (self.length(&outer.loc), ".__LEN".to_string()),
+        };
+        if matches!(loc.node(), Some(Node::Reference)) {
+            return None;
+        }
+        let mut place = outer.place.clone();
+        place.steps.push(step);
+        place.ty = match loc.ty {
+            Shape::Typed(ty) => ty,
+            Shape::Bare(scalar) => self.bare_type(scalar).unwrap_or(place.ty),
+        };
+        Some(Part { name: format!("{}{suffix}", outer.name), loc, place, variable, field })
+    }
+
+    fn bare_type(&self, scalar: Scalar) -> Option<crate::ir::TypeId> {
+        let found = self
+            .program
+            .types
+            .iter()
+            .position(|ty| matches!(ty.kind, TypeKind::BitString(it) if it == scalar));
+        found.map(|at| crate::ir::TypeId(at as u32))
+    }
+
+    /// The part that a place in a global is, as far as its indices are constant.
+    pub fn part_at(&self, place: &Place) -> Option<Part<'p>> {
+        let Root::Global(id) = place.root else { return None };
+        let mut part = self.part(id);
+        for step in &place.steps {
+            let Some(inner) = self.step(&part, step.clone()) else { break };
+            part = inner;
+        }
+        Some(part)
+    }
+
+    /// The parts directly inside one. An external is left out: it is its global's.
+    pub fn inner_parts(&self, outer: &Part<'p>) -> Vec<Part<'p>> {
+        let at = |number: i64| crate::ir::Term::int(Scalar::I32, number.into());
+        let steps: Vec<Step> = match self.kind(&outer.loc) {
+            Some(TypeKind::Struct { fields, .. }) => (0..fields.len() as u32).map(Step::Field).collect(),
+            Some(TypeKind::Instance(pou)) => {
+                let members = (0..).zip(&self.program.pous[*pou].members);
+                members
+                    .filter(|(_, var)| !matches!(var.storage, Storage::External(_)))
+                    .map(|(number, _)| Step::Field(number))
+                    .collect()
+            }
+            Some(TypeKind::Array { dims, .. }) => {
+                let each = itertools::Itertools::multi_cartesian_product(
+                    dims.iter().map(|(low, high)| 0..=high - low),
+                );
+                each.map(|indices| Step::Index(indices.into_iter().map(at).collect())).collect()
+            }
+            Some(&TypeKind::String { capacity, counted, .. }) => (0..capacity)
+                .map(|number| Step::Index(vec![at(number.into())]))
+                .chain(counted.then_some(Step::Length))
+                .collect(),
+            _ => Vec::new(),
+        };
+        steps.into_iter().filter_map(|step| self.step(outer, step)).collect()
+    }
+
+    pub fn notation(&self, loc: &Loc) -> Option<Notation> {
+        match loc.ty {
+            Shape::Typed(ty) => Notation::of(self.program, ty),
+            Shape::Bare(scalar) => Some(Notation::Plain(scalar)),
+        }
+    }
+
+    fn leaves(&self, part: Part<'p>, visit: &mut dyn FnMut(Part<'p>)) {
+        match self.kind(&part.loc) {
+            Some(kind) if kind.scalar().is_none() && !matches!(kind, TypeKind::String { .. }) => {
+                let listed = |inner: &Part| !inner.variable.is_some_and(|var| var.hidden);
+                self.inner_parts(&part)
+                    .into_iter()
+                    .filter(listed)
+                    .for_each(|inner| self.leaves(inner, visit));
+            }
+            _ => visit(part),
+        }
+    }
+
+    fn signal(&self, Part { name, loc, .. }: Part) -> Signal {
+        let source = match (self.notation(&loc), self.kind(&loc)) {
+            (Some(notation), _) => Source::Scalar(notation, self.read(&loc)),
+            (None, kind) => Source::Text {
+                length: matches!(kind, Some(TypeKind::String { counted: true, .. }))
+                    .then(|| self.read(&self.length(&loc))),
+                characters: (0..self.elements(&loc).0)
+                    .map(|at| self.read(&self.element(&loc, index(at))))
+                    .collect(),
+            },
+        };
+        Signal { name, source }
+    }
+
+    /// The variables that hold a place.
+    pub fn homes(&self, place: &Place) -> Vec<Home> {
+        let mut homes = Vec::new();
+        if let Some(part) = self.part_at(place) {
+            self.leaves(part, &mut |leaf| {
+                let is_text = self.notation(&leaf.loc).is_none();
+                homes.push(self.home(&if is_text { self.element(&leaf.loc, index(0)) } else { leaf.loc }));
+            });
+        }
+        homes.dedup();
+        homes
+    }
+
+    /// Visits the standard timers in a part.
+    fn timers(&self, part: &Part<'p>, found: &mut Vec<Timer>) {
+        let Shape::Typed(ty) = part.loc.ty else { return };
+        if !self.holds_instances(ty) {
+            return;
+        }
+        let inner = self.inner_parts(part);
+        let pin =
+            |name: &str| inner.iter().find(|pin| pin.variable.is_some_and(|var| var.name.is(name))).cloned();
+        let standard = matches!(self.program.kind(ty), TypeKind::Instance(pou) if self.program.pous[*pou].origin != Origin::User);
+        match pin("PT").zip(pin("ET")).filter(|_| standard) {
+            Some((preset, elapsed)) => {
+                found.push(Timer {
+                    name: part.name.clone(),
+                    elapsed: self.read(&elapsed.loc),
+                    preset: self.signal(preset),
+                });
+            }
+            None => inner.iter().for_each(|inner| self.timers(inner, found)),
+        }
+    }
+}
+
+/// An instance of a standard timer. It has expired when its elapsed time is its preset.
+pub struct Timer {
+    pub name: String,
+    pub elapsed: Term,
+    pub preset: Signal,
+}
+
+impl Plant<'_> {
+    fn globals(&self) -> impl Iterator<Item = Part<'_>> {
+        let ids = (0..self.program.globals.len() as u32).map(GlobalId);
+        ids.filter(|&id| !self.program.globals[id].hidden).map(|id| self.store.part(id))
+    }
+
+    /// Every variable of the configuration.
+    pub fn signals(&self) -> Vec<Signal> {
+        let mut signals = Vec::new();
+        self.globals()
+            .for_each(|part| self.store.leaves(part, &mut |leaf| signals.push(self.store.signal(leaf))));
+        signals
+    }
+
+    /// The leaves of a place in a global.
+    pub fn signals_at(&self, place: &Place) -> Vec<Signal> {
+        let mut signals = Vec::new();
+        if let Some(part) = self.store.part_at(place) {
+            self.store.leaves(part, &mut |leaf| signals.push(self.store.signal(leaf)));
+        }
+        signals
+    }
+
+    /// The name of a place that a property names, and the statements that write it.
+    pub fn writers(&self, place: &Place) -> Option<(String, Vec<Span>)> {
+        let homes = self.store.homes(place);
+        let mut spans: Vec<Span> =
+            homes.iter().filter_map(|home| self.writers.get(home)).flatten().copied().collect();
+        spans.sort();
+        spans.dedup();
+        Some((self.store.part_at(place)?.name, spans))
+    }
+
+    pub fn timers(&self) -> Vec<Timer> {
+        let mut timers = Vec::new();
+        self.globals().for_each(|part| self.store.timers(&part, &mut timers));
+        timers
+    }
+
+    /// The scalar variables that declare no initial value, with their names.
+    pub fn undeclared_values(&self) -> Vec<(String, Term)> {
+        let mut found = Vec::new();
+        for part in self.globals() {
+            self.store.leaves(part, &mut |leaf| {
+                let bare = leaf
+                    .variable
+                    .is_some_and(|var| !var.initialised && var.section != stc_grammar::ast::Section::Input);
+                if bare && self.store.notation(&leaf.loc).is_some() {
+                    found.push((leaf.name, self.store.read(&leaf.loc)));
+                }
+            });
+        }
+        found
+    }
+}

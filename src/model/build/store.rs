@@ -1,0 +1,376 @@
+//! Giving each variable of each instance its cells.
+//!
+//! An array of structures is a structure of arrays, so that a slice can keep one field. A variable whose
+//! address is taken lies instead in one array of bytes, the memory, with the target's layout.
+
+use super::addresses::Addresses;
+use super::escapes::{Declared, escaping};
+use crate::ir::{
+    Constant, GlobalId, Place, PouId, Program, Root, Scalar, Step, Storage, TypeId, TypeKind, Variable,
+};
+use crate::model::{Term, Var, VarId, codes};
+use crate::value::Notation;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stc_grammar::ast::{Address, Name};
+use stc_grammar::{Diagnostic, Span};
+use std::rc::Rc;
+
+const MOST_CELLS: u64 = 16_000_000;
+
+/// The bytes of every object that pointers can reach.
+pub(super) const MEMORY: VarId = VarId(0);
+/// For each object: its first byte, and the byte past its last.
+pub(super) const OBJECT_START: VarId = VarId(1);
+pub(super) const OBJECT_END: VarId = VarId(2);
+/// The number of objects, and of bytes in the memory.
+pub(super) const OBJECTS: VarId = VarId(3);
+pub(super) const MEMORY_SIZE: VarId = VarId(4);
+
+/// The cells of a value, for all the elements of the arrays around it at once.
+pub(super) enum Node {
+    Scalar {
+        var: VarId,
+        is_array: bool,
+    },
+    Text {
+        length: Option<Rc<Node>>,
+        characters: Rc<Node>,
+    },
+    /// An array, whose one part is its element; a structure; or an instance of `pou`. Where it holds
+    /// instances, pointers to it are numbered from `handle`.
+    Parts {
+        parts: Vec<Rc<Node>>,
+        pou: Option<PouId>,
+        handle: u32,
+        name: Rc<str>,
+    },
+    Memory {
+        start: u32,
+        object: u32,
+    },
+    Global(GlobalId),
+    /// A located variable.
+    Shared(At),
+    Reference,
+}
+
+/// A place in the model.
+#[derive(Clone)]
+pub(super) struct Loc {
+    pub ty: Shape,
+    pub at: At,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Typed(TypeId),
+    /// A character, the length of a string, or a byte of a union.
+    Bare(Scalar),
+}
+
+#[derive(Clone)]
+pub(super) enum At {
+    /// The index counts over all the arrays around the node.
+    Cells(Rc<Node>, Term),
+    Bytes {
+        offset: Term,
+        object: Term,
+        bit: Option<u8>,
+        via_pointer: bool,
+    },
+}
+
+/// A variable, or for the memory one byte of it.
+pub(super) type Home = (VarId, Option<u32>);
+
+/// Values that hold instances and whose address is taken.
+pub(super) struct Pointees {
+    pub ty: TypeId,
+    pub node: Rc<Node>,
+    pub count: u32,
+}
+
+/// What surrounds a value that is being given cells.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub count: u32,
+    pub hidden: bool,
+    pub escapes: bool,
+    pub resource: Option<usize>,
+    pub span: Span,
+}
+
+pub(super) struct Store<'p> {
+    pub program: &'p Program,
+    pub vars: Vec<Var>,
+    pub globals: Vec<Rc<Node>>,
+    pub pointees: Vec<Pointees>,
+    pub error: Option<Diagnostic>,
+    /// The copies that VAR_IN_OUT passes in and out.
+    pub carriers: FxHashSet<VarId>,
+    escaping: FxHashSet<Declared>,
+    addresses: Addresses,
+    regions: FxHashMap<usize, Rc<Node>>,
+    configured: FxHashMap<String, &'p Address>,
+    namesakes: FxHashMap<(&'p Name, Option<usize>), GlobalId>,
+    handles: u32,
+    cells: u64,
+}
+
+pub(super) fn index(number: u32) -> Term {
+    Term::int(Scalar::I32, number.into())
+}
+
+pub(super) fn element_count(dims: &[(i64, i64)]) -> u32 {
+    dims.iter().map(|(low, high)| (high - low + 1) as u32).product()
+}
+
+impl<'p> Store<'p> {
+    pub fn new(program: &'p Program) -> Result<Self, Diagnostic> {
+        let escaping = escaping(program);
+        let (vars, globals, pointees, carriers, regions, configured) = Default::default();
+        let namesakes =
+            (0..).map(GlobalId).zip(&program.globals).map(|(id, var)| ((&var.name, var.resource), id));
+        let mut store = Self {
+            addresses: Addresses::new(program, &escaping),
+            namesakes: namesakes.collect(),
+            error: None,
+            handles: 0,
+            cells: 0,
+            program,
+            vars,
+            globals,
+            pointees,
+            carriers,
+            escaping,
+            regions,
+            configured,
+        };
+        // The first two elements are never used: they keep these arrays from being taken for scalars.
+        for (name, ty) in [("memory", Scalar::U8), ("object_start", Scalar::I32), ("object_end", Scalar::I32)]
+        {
+            let var = store.temporary(name, ty);
+            store.vars[var].init.push(0);
+        }
+        for name in ["objects", "memory_size"] {
+            let var = store.temporary(name, Scalar::I32);
+            store.vars[var].init[0] = 2;
+        }
+        store.configured =
+            program.configuration.addresses.iter().map(|(place, at)| (store.name_of(place), at)).collect();
+        for (id, var) in (0..).map(GlobalId).zip(&program.globals) {
+            let context =
+                Context { count: 1, hidden: false, escapes: false, resource: var.resource, span: var.span };
+            let node = store.variable(Declared::Global(id), &store.global_name(id), context);
+            store.globals.push(node);
+        }
+        if let Some(error) = store.error.take() {
+            return Err(error);
+        }
+        // Variables of programs come later, so at a shared address their initial value is the one that stays.
+        let (instances, plain): (Vec<_>, Vec<_>) =
+            (0..).map(GlobalId).zip(&program.globals).partition(|(_, var)| store.holds_instances(var.ty));
+        for (id, var) in plain.into_iter().chain(instances).filter(|(_, var)| starts_itself(program, var)) {
+            store.initialise(&store.global(id), &var.init);
+        }
+        Ok(store)
+    }
+
+    pub fn initialise(&mut self, loc: &Loc, constant: &Constant) {
+        let mut writes = Vec::new();
+        self.constant_leaves(loc, constant, true, &mut |leaf, bits| writes.push((leaf.clone(), bits)));
+        for (leaf, bits) in writes {
+            for (cell, value) in self.writes(&leaf, Term::constant(self.scalar(&leaf), bits)) {
+                let bits = value.eval(&|cell| self.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
+                self.vars[cell.var].init[cell.element().unwrap_or(0) as usize] = bits;
+            }
+        }
+    }
+
+    /// A global's name, with its resource where several have a global of that name.
+    pub fn global_name(&self, id: GlobalId) -> String {
+        let (var, resources) = (&self.program.globals[id], &self.program.configuration.resources);
+        let scopes = (0..resources.len()).map(Some).chain([None]);
+        let ambiguous = scopes.filter(|&scope| self.namesakes.contains_key(&(&var.name, scope))).count() > 1;
+        match var.resource.filter(|_| ambiguous) {
+            Some(resource) => format!("{}.{}", resources[resource], var.name),
+            None => var.name.to_string(),
+        }
+    }
+
+    /// The name of a place in a global, as far as its path is made of fields.
+    fn name_of(&self, place: &Place) -> String {
+        let Root::Global(id) = place.root else { return String::new() };
+        let (mut name, mut ty) = (self.global_name(id), self.program.globals[id].ty);
+        for step in &place.steps {
+            let (Step::Field(index), TypeKind::Instance(pou)) = (step, self.program.kind(ty)) else { break };
+            let member = &self.program.pous[*pou].members[*index as usize];
+            (name, ty) = (format!("{name}.{}", member.name), member.ty);
+        }
+        name
+    }
+
+    pub fn temporary(&mut self, name: &str, ty: Scalar) -> VarId {
+        VarId::push(
+            &mut self.vars,
+            Var { name: name.into(), notation: Notation::Plain(ty), init: vec![0], hidden: true },
+        )
+    }
+
+    pub fn holds_instances(&self, ty: TypeId) -> bool {
+        match self.program.kind(ty) {
+            TypeKind::Instance(_) => true,
+            TypeKind::Array { element, .. } => self.holds_instances(*element),
+            TypeKind::Struct { fields, .. } => fields.iter().any(|field| self.holds_instances(field.ty)),
+            _ => false,
+        }
+    }
+
+    /// Counts cells against the limit, and says whether they fit.
+    fn reserve(&mut self, cells: u64, name: &str, span: Span) -> bool {
+        self.cells = self.cells.saturating_add(cells);
+        if self.cells > MOST_CELLS && self.error.is_none() {
+            self.error = Some(
+                codes::TOO_LARGE.at(span, format!("with `{name}` the variables have over 16 million cells")),
+            );
+        }
+        self.cells <= MOST_CELLS
+    }
+
+    pub fn variable(&mut self, declared: Declared, name: &str, outer: Context) -> Rc<Node> {
+        let Some(var) = declared.variable(self.program) else { return Rc::new(Node::Reference) };
+        let context = Context {
+            hidden: outer.hidden || var.hidden,
+            escapes: self.escaping.contains(&declared),
+            ..outer
+        };
+        let first_var = self.vars.len() as u32;
+        let node = match &var.storage {
+            Storage::External(first) => {
+                let name = &self.program.globals[*first].name;
+                let found =
+                    [outer.resource, None].into_iter().find_map(|scope| self.namesakes.get(&(name, scope)));
+                Rc::new(Node::Global(*found.unwrap_or(first)))
+            }
+            Storage::Reference => Rc::new(Node::Reference),
+            Storage::Located(address) => {
+                self.located(self.configured.get(name).unwrap_or(&address), var.ty, name, context)
+            }
+            Storage::Own | Storage::Temporary => self.value(var.ty, name, context),
+        };
+        if var.section == stc_grammar::ast::Section::InOut {
+            self.carriers.extend((first_var..self.vars.len() as u32).map(VarId));
+        }
+        node
+    }
+
+    fn located(&mut self, address: &Address, ty: TypeId, name: &str, context: Context) -> Rc<Node> {
+        let Some((region, bit)) = self.addresses.find(address) else { return self.value(ty, name, context) };
+        if !self.regions.contains_key(&region) {
+            let alone = Context { count: 1, ..context };
+            let (in_memory, bytes) =
+                (self.addresses.regions[region].in_memory, self.addresses.regions[region].bytes);
+            let node = if in_memory { self.memory(bytes, name, alone) } else { self.value(ty, name, alone) };
+            self.regions.insert(region, node);
+        }
+        let node = &self.regions[&region];
+        let is_bit = self.program.scalar(ty) == Some(Scalar::Bool);
+        Rc::new(Node::Shared(match **node {
+            Node::Memory { start, object } => At::Bytes {
+                offset: index(start + (bit / 8) as u32),
+                object: index(object),
+                bit: is_bit.then_some((bit % 8) as u8),
+                via_pointer: false,
+            },
+            _ => At::Cells(node.clone(), index(0)),
+        }))
+    }
+
+    fn memory(&mut self, size: u32, name: &str, context: Context) -> Rc<Node> {
+        if !self.reserve(u64::from(size) * u64::from(context.count), name, context.span) {
+            return Rc::new(Node::Reference);
+        }
+        let (start, object) =
+            (self.vars[MEMORY].init.len() as u32, self.vars[OBJECT_START].init.len() as u32);
+        for element in 0..context.count {
+            self.vars[OBJECT_START].init.push((start + element * size).into());
+            self.vars[OBJECT_END].init.push((start + (element + 1) * size).into());
+        }
+        let end = start + context.count * size;
+        self.vars[MEMORY].init.resize(end as usize, 0);
+        self.vars[MEMORY_SIZE].init[0] = end.into();
+        self.vars[OBJECTS].init[0] = (object + context.count).into();
+        Rc::new(Node::Memory { start, object })
+    }
+
+    fn cells(&mut self, notation: Notation, name: &str, context: Context) -> Rc<Node> {
+        let count =
+            if self.reserve(context.count.into(), name, context.span) { context.count.max(1) } else { 1 };
+        let var = Var { name: name.into(), notation, init: vec![0; count as usize], hidden: context.hidden };
+        Rc::new(Node::Scalar { var: VarId::push(&mut self.vars, var), is_array: count > 1 })
+    }
+
+    pub fn value(&mut self, ty: TypeId, name: &str, context: Context) -> Rc<Node> {
+        let program = self.program;
+        let kind = program.kind(ty);
+        let times = |count: u32| Context { count: context.count.saturating_mul(count), ..context };
+        let holds_instances = self.holds_instances(ty);
+        if self.error.is_some() {
+            return Rc::new(Node::Reference);
+        }
+        if context.escapes && !holds_instances || matches!(kind, TypeKind::Struct { union: true, .. }) {
+            return self.memory(program.types[ty].size, name, context);
+        }
+        if let Some(notation) = Notation::of(program, ty) {
+            return self.cells(notation, name, context);
+        }
+        let (parts, pou) = match kind {
+            &TypeKind::String { wide, capacity, counted } => {
+                let notation = Notation::Plain(if wide { Scalar::U16 } else { Scalar::U8 });
+                let length = counted.then(|| self.cells(notation.clone(), &format!("{name}.__LEN"), context));
+                let characters = self.cells(notation, name, times(capacity + u32::from(!counted)));
+                return Rc::new(Node::Text { length, characters });
+            }
+            TypeKind::Array { element, dims } => {
+                (vec![self.value(*element, name, times(element_count(dims)))], None)
+            }
+            TypeKind::Struct { fields, .. } => (
+                fields
+                    .iter()
+                    .map(|field| self.value(field.ty, &format!("{name}.{}", field.name), context))
+                    .collect(),
+                None,
+            ),
+            TypeKind::Instance(pou) => (self.members(*pou, name, context), Some(*pou)),
+            _ => return Rc::new(Node::Reference),
+        };
+        let node = Rc::new(Node::Parts { parts, pou, handle: self.handles, name: name.into() });
+        if holds_instances {
+            self.handles = self.handles.saturating_add(context.count);
+            let mut lineage = std::iter::successors(pou, |&pou| program.pous[pou].base);
+            if context.escapes || lineage.any(|pou| self.escaping.contains(&Declared::Instances(pou))) {
+                self.pointees.push(Pointees { ty, node: node.clone(), count: context.count });
+            }
+        }
+        node
+    }
+
+    fn members(&mut self, pou: PouId, name: &str, context: Context) -> Vec<Rc<Node>> {
+        let program = self.program;
+        let members = (0..).zip(&program.pous[pou].members);
+        members
+            .map(|(index, var)| {
+                self.variable(Declared::member(program, pou, index), &format!("{name}.{}", var.name), context)
+            })
+            .collect()
+    }
+}
+
+/// Whether a cold start writes the variable's initial value through this declaration.
+pub(super) fn starts_itself(program: &Program, var: &Variable) -> bool {
+    match var.storage {
+        Storage::External(_) | Storage::Reference => false,
+        Storage::Located(_) => var.initialised || !program.target.addresses_overlap(),
+        Storage::Own | Storage::Temporary => true,
+    }
+}

@@ -1,0 +1,128 @@
+//! Replacing timestamps by their age in ticks.
+//!
+//! Where code only copies the clock and subtracts such copies from each other, the origin of time does
+//! not matter. Moving the origin to the present leaves counters that a finite search or a range can
+//! bound. The arithmetic wraps just as it did, so nothing is assumed about the clock.
+
+use super::{Cell, Model, Stmt, Term, VarId, walk};
+use crate::ir::{BinOp, Bits, ExprKind};
+use crate::value::Notation;
+
+pub(super) fn make_relative(model: &mut Model) {
+    for (clock, step) in model.clocks.clone() {
+        let Some(stamps) = stamps(model, clock) else { continue };
+        let ty = model.vars[clock].ty();
+        let ages = Ages { clock, step, stamps: &stamps };
+        model.body = ages.list(&model.body);
+        model.clocks.retain(|entry| entry.0 != clock);
+        for var in (0..model.vars.len() as u32).map(VarId).filter(|&var| stamps[var.index()] && var != clock)
+        {
+            let stamp = &mut model.vars[var];
+            stamp.name = format!("{}.age", stamp.name).into();
+            stamp.notation = Notation::Plain(ty);
+            stamp.hidden = true;
+            model.clocks.push((var, 1));
+            for element in 0..model.vars[var].init.len() as u32 {
+                let cell = model.element(var, element);
+                model.body.push(Stmt::Assign(cell.clone(), model.read(cell).with(BinOp::Add, 1)));
+            }
+        }
+    }
+}
+
+fn as_cell(term: &Term) -> Option<&Cell> {
+    match &term.kind {
+        ExprKind::Leaf(cell) => Some(cell),
+        _ => None,
+    }
+}
+
+/// The clock and its copies, if the origin of time cannot be seen through any of them.
+fn stamps(model: &Model, clock: VarId) -> Option<Vec<bool>> {
+    let mut stamps = vec![false; model.vars.len()];
+    stamps[clock.index()] = true;
+    let mut grown = true;
+    while std::mem::take(&mut grown) {
+        walk(&model.body, &mut |stmt| {
+            if let Stmt::Assign(target, value) = stmt
+                && as_cell(value).is_some_and(|cell| stamps[cell.var.index()])
+            {
+                grown |= !std::mem::replace(&mut stamps[target.var.index()], true);
+            }
+        });
+    }
+    let is_stamp = |term: &Term| as_cell(term).is_some_and(|cell| stamps[cell.var.index()]);
+    let mut relative = model.ports.iter().all(|port| !stamps[port.var.index()])
+        && model
+            .vars
+            .iter()
+            .zip(&stamps)
+            .all(|(var, &stamp)| !stamp || var.init.iter().all(|&value| value == 0));
+    walk(&model.body, &mut |stmt| match stmt {
+        // The clock's own advance is its only assignment.
+        Stmt::Assign(target, _) if target.var == clock => {}
+        Stmt::Assign(target, value) if stamps[target.var.index()] => {
+            let indices =
+                [Some(target), as_cell(value)].into_iter().flatten().filter_map(|cell| cell.index.as_deref());
+            relative &= is_stamp(value) && indices.into_iter().all(|index| hides_origin(index, &is_stamp));
+        }
+        Stmt::Havoc(target, _) if stamps[target.var.index()] => relative = false,
+        _ => relative &= stmt.terms().all(|term| hides_origin(term, &is_stamp)),
+    });
+    relative.then_some(stamps)
+}
+
+/// Whether stamps appear only in differences of two.
+fn hides_origin(term: &Term, is_stamp: &impl Fn(&Term) -> bool) -> bool {
+    let index_hides = |term: &Term| {
+        as_cell(term).and_then(|cell| cell.index.as_deref()).is_none_or(|index| hides_origin(index, is_stamp))
+    };
+    match &term.kind {
+        ExprKind::Binary(BinOp::Sub, both) if both.iter().all(is_stamp) => both.iter().all(index_hides),
+        ExprKind::Leaf(_) => !is_stamp(term) && index_hides(term),
+        _ => term.operands().iter().all(|operand| hides_origin(operand, is_stamp)),
+    }
+}
+
+struct Ages<'a> {
+    clock: VarId,
+    step: Bits,
+    stamps: &'a [bool],
+}
+
+impl Ages<'_> {
+    fn list(&self, body: &[Stmt]) -> Vec<Stmt> {
+        let kept = body.iter().filter(|stmt| stmt.target().is_none_or(|cell| cell.var != self.clock));
+        let rewritten = kept.map(|stmt| match stmt {
+            Stmt::Assign(cell, value) => {
+                Stmt::Assign(cell.map_index(|index| self.term(index)), self.term(value))
+            }
+            Stmt::Havoc(cell, why) => Stmt::Havoc(cell.map_index(|index| self.term(index)), *why),
+            Stmt::If(condition, then, otherwise) => {
+                Stmt::If(self.term(condition), self.list(then), self.list(otherwise))
+            }
+            Stmt::Check(holds, site) => Stmt::Check(self.term(holds), *site),
+            Stmt::Assume(holds) => Stmt::Assume(self.term(holds)),
+            other => other.map_children(&mut |inner| self.list(inner)),
+        });
+        rewritten.collect()
+    }
+
+    /// A stamp that stands alone becomes its age; a difference of two becomes a duration again.
+    fn term(&self, term: &Term) -> Term {
+        match &term.kind {
+            ExprKind::Const(_) => term.clone(),
+            ExprKind::Leaf(cell) if cell.var == self.clock => Term::constant(term.ty, 0),
+            ExprKind::Leaf(cell) => Term::leaf(term.ty, cell.map_index(|index| self.term(index))),
+            ExprKind::Binary(BinOp::Sub, both)
+                if as_cell(&both[0]).is_some_and(|cell| self.stamps[cell.var.index()]) =>
+            {
+                let ticks = self.term(&both[1]).binary(BinOp::Sub, self.term(&both[0]));
+                ticks.binary(BinOp::Mul, Term::constant(term.ty, self.step))
+            }
+            ExprKind::Unary(op, operand) => self.term(operand).convert(*op, term.ty),
+            ExprKind::Binary(op, both) => self.term(&both[0]).binary(*op, self.term(&both[1])),
+            ExprKind::Select(all) => self.term(&all[0]).select(self.term(&all[1]), self.term(&all[2])),
+        }
+    }
+}

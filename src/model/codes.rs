@@ -1,0 +1,16 @@
+//! The diagnostics of building the flat model.
+
+stc_grammar::codes! {
+    UNMODELLED = "E0901", "a construct that stc cannot run or verify",
+        "`stc run` and `stc verify` need to know what every statement does. Inline C is opaque to them, \
+         and so are the bytes of a function block instance. `stc translate` still accepts the program. \
+         Write the part in ST, or move it into a POU that is declared with no body.";
+    TOO_LARGE = "E0902", "the configuration is too large to run or verify",
+        "The model holds a copy of a POU's code for every call of it, and a cell for every element of \
+         every variable. It may have 4 million statements and 16 million cells. Verify a part with \
+         `--entry`, or shrink the largest arrays.";
+    NO_RUN = "E0903", "the assumptions admit no run",
+        "No value of the inputs satisfies every expression under `environment.assume` in the first \
+         scan, so every property would hold for want of a run. Weaken the assumption that conflicts \
+         with the initial state or with another.";
+}

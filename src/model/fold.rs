@@ -1,0 +1,243 @@
+//! Constant and copy propagation. After every scan, each variable has the value that it had before folding.
+
+use super::{Cell, Label, Model, Stmt, Term, VarId, as_var, reads, replace_cells, subterms, walk, written};
+use crate::ir::{ExprKind, Scalar};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What may be put in place of a variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Folding {
+    /// Only what is no dearer to run: constants and other variables.
+    Copies,
+    /// Small expressions too, so that a condition shows an analysis what it compares.
+    Expressions,
+}
+
+/// The most nodes in an expression that is put in place of a variable.
+const LARGEST_DEFINITION: usize = 24;
+const ROUNDS: usize = 4;
+
+pub fn fold(model: &mut Model, folding: Folding) {
+    let mut constants_before = None;
+    for _ in 0..ROUNDS {
+        let constant = constants(model);
+        let count = constant.iter().filter(|&&constant| constant).count();
+        if constants_before.replace(count) == Some(count) {
+            break;
+        }
+        let mut folder = Folder {
+            facts: vec![None; model.vars.len()],
+            last_write: vec![0; model.vars.len()],
+            now: 0,
+            undo: Vec::new(),
+            broken: FxHashSet::default(),
+            constant,
+            folding,
+            model,
+        };
+        model.body = folder.list(&model.body);
+    }
+}
+
+/// The variables that nothing ever moves from their initial value.
+fn constants(model: &Model) -> Vec<bool> {
+    let mut constant = vec![true; model.vars.len()];
+    for port in &model.ports {
+        constant[port.var.index()] = false;
+    }
+    walk(&model.body, &mut |stmt| match stmt {
+        Stmt::Assign(cell, value) if model.vars[cell.var].init[..] == *value.as_const().as_slice() => {}
+        _ => stmt.target().into_iter().for_each(|cell| constant[cell.var.index()] = false),
+    });
+    constant
+}
+
+/// The value of a variable, as long as nothing that it reads has been written since.
+#[derive(Clone)]
+struct Fact {
+    value: Term,
+    since: u32,
+}
+
+struct Folder<'a> {
+    model: &'a Model,
+    folding: Folding,
+    constant: Vec<bool>,
+    facts: Vec<Option<Fact>>,
+    last_write: Vec<u32>,
+    now: u32,
+    /// The facts that were replaced, so that the other arm of a branch starts from the same ones.
+    undo: Vec<(VarId, Option<Fact>)>,
+    broken: FxHashSet<Label>,
+}
+
+impl Folder<'_> {
+    fn term(&self, term: &Term) -> Term {
+        replace_cells(term, &mut |ty, cell| {
+            let init = &self.model.vars[cell.var].init;
+            match cell.element().and_then(|element| init.get(element as usize)) {
+                Some(&value) if self.constant[cell.var.index()] => Term::constant(ty, value),
+                _ => self.known(cell.var).cloned().unwrap_or_else(|| Term::leaf(ty, cell)),
+            }
+        })
+    }
+
+    fn known(&self, var: VarId) -> Option<&Term> {
+        let fact = self.facts[var.index()].as_ref()?;
+        let mut fresh = true;
+        reads(&fact.value, &mut |cell| fresh &= self.last_write[cell.var.index()] < fact.since);
+        fresh.then_some(&fact.value)
+    }
+
+    fn learn(&mut self, var: VarId, value: Option<Term>) {
+        self.now += 1;
+        self.last_write[var.index()] = self.now;
+        let fact = value.map(|value| Fact { value, since: self.now });
+        self.undo.push((var, std::mem::replace(&mut self.facts[var.index()], fact)));
+    }
+
+    fn worth_substituting(&self, value: &Term) -> bool {
+        if value.as_const().is_some() || as_var(value).is_some() {
+            return true;
+        }
+        let (mut size, mut arithmetic_on_reals) = (0, false);
+        subterms(value, &mut |part| {
+            size += 1;
+            arithmetic_on_reals |=
+                part.ty.is_float() && !matches!(part.kind, ExprKind::Leaf(_) | ExprKind::Const(_));
+        });
+        self.folding == Folding::Expressions && size <= LARGEST_DEFINITION && !arithmetic_on_reals
+    }
+
+    /// Takes back what was learnt since `mark`, and gives the constant, if any, that each variable reached.
+    fn rewind(&mut self, mark: usize) -> FxHashMap<VarId, Option<u64>> {
+        let mut reached = FxHashMap::default();
+        for (var, before) in self.undo.drain(mark..).rev() {
+            let after = std::mem::replace(&mut self.facts[var.index()], before);
+            reached.entry(var).or_insert(after.and_then(|fact| fact.value.as_const()));
+        }
+        reached
+    }
+
+    fn list(&mut self, body: &[Stmt]) -> Vec<Stmt> {
+        let mut out = Vec::with_capacity(body.len());
+        self.append(body, &mut out);
+        out
+    }
+
+    fn append(&mut self, body: &[Stmt], out: &mut Vec<Stmt>) {
+        for stmt in body {
+            if leaves(out) {
+                break;
+            }
+            self.stmt(stmt, out);
+        }
+    }
+
+    fn stmt(&mut self, stmt: &Stmt, out: &mut Vec<Stmt>) {
+        match stmt {
+            Stmt::Assign(cell, value) => self.assign(cell, value, out),
+            Stmt::Havoc(cell, why) => {
+                out.push(Stmt::Havoc(cell.map_index(|index| self.term(index)), *why));
+                self.learn(cell.var, None);
+            }
+            Stmt::If(condition, then, otherwise) => self.branch(condition, then, otherwise, out),
+            Stmt::Block(label, body) => self.block(*label, body, out),
+            Stmt::Loop(label, site, body) => {
+                let changed = written(body);
+                changed.iter().for_each(|&var| self.learn(var, None));
+                let mark = self.undo.len();
+                out.push(Stmt::Loop(*label, *site, self.list(body)));
+                self.rewind(mark);
+            }
+            Stmt::Break(label) => {
+                self.broken.insert(*label);
+                out.push(stmt.clone());
+            }
+            Stmt::Stop(_) => out.push(stmt.clone()),
+            Stmt::Check(holds, site) => {
+                out.extend(self.unless_true(holds).map(|holds| Stmt::Check(holds, *site)))
+            }
+            Stmt::Assume(holds) => out.extend(self.unless_true(holds).map(Stmt::Assume)),
+        }
+    }
+
+    fn unless_true(&self, condition: &Term) -> Option<Term> {
+        Some(self.term(condition)).filter(|folded| folded.as_const() != Some(1))
+    }
+
+    fn assign(&mut self, cell: &Cell, value: &Term, out: &mut Vec<Stmt>) {
+        let (cell, value) = (cell.map_index(|index| self.term(index)), self.term(value));
+        let unchanged = self.known(cell.var) == Some(&value) || as_var(&value) == Some(cell.var);
+        if unchanged || self.constant[cell.var.index()] {
+            return;
+        }
+        let fact = (cell.index.is_none() && self.worth_substituting(&value)).then(|| value.clone());
+        self.learn(cell.var, fact);
+        out.push(Stmt::Assign(cell, value));
+    }
+
+    fn branch(&mut self, condition: &Term, then: &[Stmt], otherwise: &[Stmt], out: &mut Vec<Stmt>) {
+        let condition = self.term(condition);
+        if let Some(value) = condition.as_const() {
+            return self.append(if value != 0 { then } else { otherwise }, out);
+        }
+        let mark = self.undo.len();
+        let then = self.list(then);
+        let mut after_then = self.rewind(mark);
+        let otherwise = self.list(otherwise);
+        let mut after_otherwise = self.rewind(mark);
+        if leaves(&then) {
+            after_then.clone_from(&after_otherwise);
+        } else if leaves(&otherwise) {
+            after_otherwise.clone_from(&after_then);
+        }
+        for (&var, &value) in after_then.iter().chain(&after_otherwise) {
+            let agreed = value.filter(|_| after_then.get(&var) == after_otherwise.get(&var));
+            self.learn(var, agreed.map(|bits| Term::constant(self.model.vars[var].ty(), bits)));
+        }
+        debug_assert_eq!(condition.ty, Scalar::Bool);
+        match (then.is_empty(), otherwise.is_empty()) {
+            (true, true) => {}
+            (true, false) => out.push(Stmt::when(condition.negate(), otherwise)),
+            _ => out.push(Stmt::If(condition, then, otherwise)),
+        }
+    }
+
+    fn block(&mut self, label: Label, body: &[Stmt], out: &mut Vec<Stmt>) {
+        self.broken.remove(&label);
+        let mark = self.undo.len();
+        let mut body = self.list(body);
+        if self.broken.remove(&label) {
+            for var in self.rewind(mark).into_keys() {
+                self.learn(var, None);
+            }
+            // A write in an arm that breaks has left no trace in the undo log.
+            written(&body).into_iter().for_each(|var| self.learn(var, None));
+            drop_final_breaks(&mut body, label);
+            let mut needed = false;
+            walk(&body, &mut |stmt| needed |= *stmt == Stmt::Break(label));
+            if needed {
+                return out.push(Stmt::Block(label, body));
+            }
+        }
+        out.append(&mut body);
+    }
+}
+
+/// Whether control never reaches the end of these statements.
+fn leaves(body: &[Stmt]) -> bool {
+    matches!(body.last(), Some(Stmt::Break(_) | Stmt::Stop(_)))
+}
+
+/// Removes the breaks that only go where control would have gone anyway.
+fn drop_final_breaks(body: &mut Vec<Stmt>, label: Label) {
+    match body.last_mut() {
+        Some(Stmt::Break(target)) if *target == label => drop(body.pop()),
+        Some(Stmt::If(_, then, otherwise)) => {
+            drop_final_breaks(then, label);
+            drop_final_breaks(otherwise, label);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,27 @@
+//! What can be said of loops from their text.
+
+use super::{Model, SiteId, Stmt, VarId, slice, written};
+
+/// The variables that a loop changes and that decide whether it is left. If they repeat, it never is.
+pub fn loop_state(model: &Model, looping: &Stmt) -> Vec<VarId> {
+    let deciding = slice::deciding(model, looping);
+    let mut vars = written(std::slice::from_ref(looping));
+    vars.retain(|var| deciding.contains(var.index()));
+    vars
+}
+
+/// The most passes that the watchdog can count in these statements, given how often each loop can
+/// start again once entered. `None` if some loop has no bound.
+pub fn most_passes(body: &[Stmt], bound: &impl Fn(SiteId) -> Option<u64>) -> Option<u64> {
+    body.iter().try_fold(0u64, |total, stmt| {
+        let [first, second] = stmt.children();
+        let inner = most_passes(first, bound)?.max(most_passes(second, bound)?);
+        Some(total.saturating_add(match stmt {
+            Stmt::Loop(_, Some(site), _) => {
+                let passes = bound(*site)?;
+                passes.saturating_add(passes.saturating_add(1).saturating_mul(inner))
+            }
+            _ => inner,
+        }))
+    })
+}

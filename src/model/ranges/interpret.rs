@@ -1,0 +1,317 @@
+//! Running statements on sets of abstract states.
+
+use super::state::Landmarks;
+use super::{Findings, Layout, Precision, Range, State};
+use crate::ir::{BinOp, ExprKind, Scalar, UnOp};
+use crate::model::{Cell, Label, Model, Stmt, Term, VarId};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// The states that one point of the program can be in: their union holds every real one.
+pub(super) type States = Vec<State>;
+
+/// The values of the control variables; `None` where one is not known exactly.
+pub(super) type Mode = Vec<Option<i128>>;
+
+pub struct Interpreter<'a> {
+    pub(super) model: &'a Model,
+    pub layout: Layout,
+    pub(super) precision: Precision,
+    /// The slots by which states are kept apart.
+    pub(super) control: Vec<usize>,
+    pub(super) landmarks: Landmarks,
+    pub(super) exits: FxHashMap<Label, States>,
+    /// The slot whose change in one pass of a loop is being summed, and the slot that holds the sum.
+    pub(super) drift: Option<(usize, usize)>,
+    pub(super) depth: u32,
+    /// Whether to record which arms of branches and which elements of arrays are reached.
+    pub(super) detailed: bool,
+    /// Statements left to run, counted once for each state. At zero the findings mean nothing.
+    pub fuel: u64,
+    pub findings: Findings,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(model: &'a Model, precision: Precision, fuel: u64) -> Self {
+        let (layout, (landmarks, exits, findings)) = (Layout::new(model), Default::default());
+        let control = Vec::new();
+        Self {
+            model,
+            layout,
+            precision,
+            control,
+            landmarks,
+            exits,
+            drift: None,
+            depth: 0,
+            detailed: false,
+            fuel,
+            findings,
+        }
+    }
+
+    /// The cold start, keeping the differences between some variables.
+    pub fn initial(&self, related: &[VarId]) -> State {
+        let mut ranges = Vec::new();
+        for (id, var) in (0..).map(VarId).zip(&self.model.vars) {
+            let values = var.init.iter().map(|&value| Range::only(var.ty(), value));
+            if self.layout.is_summary(id) {
+                ranges.extend(values.reduce(Range::join))
+            } else {
+                ranges.extend(values)
+            }
+        }
+        // The last slot is for `drift`.
+        ranges.push(Range::Ints(0, 0));
+        State::new(&ranges, related.iter().map(|&var| self.layout.slot(var, 0)).collect())
+    }
+
+    /// Lets every input take any of its values.
+    pub fn sample(&self, state: &mut State) {
+        for port in &self.model.ports {
+            let slot = self.layout.slot(port.var, port.element);
+            let any = port.range(self.model);
+            state.set(slot, if self.layout.is_summary(port.var) { any.join(state.get(slot)) } else { any });
+        }
+    }
+
+    /// The states in which a scan can end with no check failed.
+    pub fn scan(&mut self, state: State) -> Vec<State> {
+        let model = self.model;
+        self.list(&model.body, vec![state])
+    }
+
+    pub(super) fn list(&mut self, body: &[Stmt], mut states: States) -> States {
+        for stmt in body {
+            self.fuel = self.fuel.saturating_sub(states.len() as u64);
+            if states.is_empty() || self.fuel == 0 {
+                return Vec::new();
+            }
+            states = self.stmt(stmt, states);
+            if states.len() > self.precision.width {
+                states = self.merge(states, self.precision.width);
+            }
+        }
+        states
+    }
+
+    fn stmt(&mut self, stmt: &Stmt, states: States) -> States {
+        match stmt {
+            Stmt::Assign(cell, value) => {
+                let mut after = Vec::with_capacity(states.len());
+                states.into_iter().for_each(|state| self.assign(stmt, cell, value, state, &mut after));
+                after
+            }
+            Stmt::Havoc(cell, _) => {
+                let any = Range::full(self.model.vars[cell.var].ty());
+                states.into_iter().map(|state| self.store(stmt, cell, any, None, state)).collect()
+            }
+            Stmt::If(condition, then, otherwise) => {
+                let [no, yes] = self.split_all(condition, states);
+                if self.detailed {
+                    let arms = self.findings.arms.entry(stmt.identity()).or_default();
+                    *arms = [arms[0] || !no.is_empty(), arms[1] || !yes.is_empty()];
+                }
+                let mut after = self.list(then, yes);
+                after.extend(self.list(otherwise, no));
+                after
+            }
+            Stmt::Block(label, body) => {
+                let mut after = self.list(body, states);
+                after.extend(self.exits.remove(label).unwrap_or_default());
+                after
+            }
+            Stmt::Loop(label, site, body) => {
+                self.looping(*site, body, states);
+                self.exits.remove(label).unwrap_or_default()
+            }
+            Stmt::Break(label) => {
+                let mut waiting = self.exits.remove(label).unwrap_or_default();
+                waiting.extend(states);
+                if waiting.len() > self.precision.width {
+                    waiting = self.merge(waiting, self.precision.width);
+                }
+                self.exits.insert(*label, waiting);
+                Vec::new()
+            }
+            Stmt::Check(holds, site) => {
+                let before = (!self.precision.ends_at_failure).then(|| states.clone());
+                let [no, yes] = self.split_all(holds, states);
+                if !no.is_empty() {
+                    self.findings.failing.insert(*site);
+                }
+                before.unwrap_or(yes)
+            }
+            Stmt::Stop(site) => {
+                self.findings.failing.insert(*site);
+                Vec::new()
+            }
+            Stmt::Assume(holds) => {
+                let [no, yes] = self.split_all(holds, states);
+                self.findings.excludes |= !no.is_empty();
+                yes
+            }
+        }
+    }
+
+    fn assign(&mut self, stmt: &Stmt, cell: &Cell, value: &Term, state: State, out: &mut States) {
+        let range = self.layout.range(value, &state);
+        let may_fork =
+            self.precision.width > 1 && range.single().is_none() && out.len() < self.precision.width;
+        match &value.kind {
+            _ if may_fork && value.ty == Scalar::Bool => {
+                for (outcome, states) in (0..).zip(self.split_all(value, vec![state])) {
+                    out.extend(
+                        states
+                            .into_iter()
+                            .map(|state| self.store(stmt, cell, Range::Ints(outcome, outcome), None, state)),
+                    );
+                }
+            }
+            _ if may_fork && let Some((condition, arms)) = self.cases(value, &state) => {
+                for (arm, states) in arms.iter().zip(self.split_all(&condition, vec![state])) {
+                    states.into_iter().for_each(|state| self.assign(stmt, cell, arm, state, out));
+                }
+            }
+            _ => {
+                let from = (state.has_relations() || self.drift.is_some())
+                    .then(|| self.layout.offset(value, &state));
+                out.push(self.store(stmt, cell, range, from.flatten(), state));
+            }
+        }
+    }
+
+    /// A value as a choice between two simpler ones: for a false condition, and for a true one.
+    fn cases(&self, value: &Term, state: &State) -> Option<(Term, [Term; 2])> {
+        match &value.kind {
+            ExprKind::Select(all) => Some((all[0].clone(), [all[2].clone(), all[1].clone()])),
+            ExprKind::Unary(UnOp::Cast, inner) => self
+                .cases(inner, state)
+                .map(|(condition, arms)| (condition, arms.map(|arm| arm.cast(value.ty)))),
+            // A counter that wraps round at a modulus.
+            ExprKind::Binary(BinOp::Rem, both) => {
+                let modulus = value.ty.to_int(both[1].as_const()?);
+                let (low, high) = self.layout.range(&both[0], state).bounds();
+                let count = || both[0].clone();
+                (low >= 0 && high < 2 * modulus)
+                    .then(|| (count().with(BinOp::Lt, modulus), [count().with(BinOp::Sub, modulus), count()]))
+            }
+            _ => None,
+        }
+    }
+
+    fn store(
+        &mut self,
+        stmt: &Stmt,
+        cell: &Cell,
+        range: Range,
+        from: Option<(usize, Range)>,
+        mut state: State,
+    ) -> State {
+        let (first, last) = self.layout.elements(cell, &state);
+        if self.detailed && cell.index.is_some() {
+            let known = self.findings.elements.entry(stmt.identity()).or_insert((first, last));
+            *known = (known.0.min(first), known.1.max(last));
+        }
+        let Some(slot) = self.layout.exact_slot(cell, &state) else {
+            for slot in self.layout.slot(cell.var, first)..=self.layout.slot(cell.var, last) {
+                state.set(slot, state.get(slot).join(range));
+            }
+            return state;
+        };
+        if let Some((_, sum)) = self.drift.filter(|drift| drift.0 == slot) {
+            let step =
+                from.filter(|from| from.0 == slot).and_then(|from| state.get(sum).exact(BinOp::Add, from.1));
+            state.set(sum, step.filter(|sum| sum.fits(Scalar::I64)).unwrap_or(Range::full(Scalar::I64)));
+        }
+        state.set_offset(slot, range, from);
+        state
+    }
+
+    /// The states in which a condition is false, and those in which it is true.
+    fn split_all(&mut self, condition: &Term, states: States) -> [States; 2] {
+        let mut sides = [Vec::new(), Vec::new()];
+        states.into_iter().for_each(|state| self.split(condition, state, &mut sides));
+        sides.map(|side| {
+            if side.len() > self.precision.width.max(2) {
+                self.merge(side, self.precision.width)
+            } else {
+                side
+            }
+        })
+    }
+
+    fn split(&mut self, condition: &Term, state: State, sides: &mut [States; 2]) {
+        self.fuel = self.fuel.saturating_sub(1);
+        match &condition.kind {
+            ExprKind::Unary(UnOp::Not, inner) => {
+                sides.swap(0, 1);
+                self.split(inner, state, sides);
+                sides.swap(0, 1);
+            }
+            ExprKind::Binary(op @ (BinOp::And | BinOp::Or), both) => {
+                let decisive = usize::from(*op == BinOp::Or);
+                let mut first = self.split_all(&both[0], vec![state]);
+                sides[decisive].append(&mut first[decisive]);
+                first[1 - decisive].drain(..).for_each(|state| self.split(&both[1], state, sides));
+            }
+            ExprKind::Binary(op @ (BinOp::Xor | BinOp::Eq | BinOp::Ne), both)
+                if both[0].ty == Scalar::Bool =>
+            {
+                for (left, states) in self.split_all(&both[0], vec![state]).into_iter().enumerate() {
+                    for (right, states) in self.split_all(&both[1], states).into_iter().enumerate() {
+                        sides[usize::from((left == right) == (*op == BinOp::Eq))].extend(states);
+                    }
+                }
+            }
+            ExprKind::Select(all) => {
+                for (arm, states) in [&all[2], &all[1]].into_iter().zip(self.split_all(&all[0], vec![state]))
+                {
+                    states.into_iter().for_each(|state| self.split(arm, state, sides));
+                }
+            }
+            // An interval has no holes, so "not equal" is "less or greater".
+            ExprKind::Binary(op @ (BinOp::Eq | BinOp::Ne), both) => {
+                let equal = *op == BinOp::Eq;
+                let cases = [(BinOp::Eq, true, equal), (BinOp::Lt, true, !equal), (BinOp::Le, false, !equal)];
+                for (op, outcome, side) in cases {
+                    let mut state = state.clone();
+                    if self
+                        .layout
+                        .compare(op, outcome, both, &mut state, &mut Some(&mut self.landmarks))
+                        .is_some()
+                    {
+                        sides[usize::from(side)].push(state);
+                    }
+                }
+            }
+            _ => {
+                for (outcome, mut state) in [(false, state.clone()), (true, state)] {
+                    if self
+                        .layout
+                        .restrict_condition(condition, outcome, &mut state, &mut Some(&mut self.landmarks))
+                        .is_some()
+                    {
+                        sides[usize::from(outcome)].push(state);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn mode(&self, state: &State) -> Mode {
+        self.control.iter().map(|&slot| state.get(slot).single()).collect()
+    }
+
+    /// Joins states until at most `most` are left, keeping different modes apart if it can.
+    pub(super) fn merge(&mut self, states: States, most: usize) -> States {
+        self.fuel = self.fuel.saturating_sub(states.len() as u64);
+        let mut modes: IndexMap<Mode, State, FxBuildHasher> = IndexMap::default();
+        for state in states {
+            let mode = if most > 1 { self.mode(&state) } else { Mode::new() };
+            modes.entry(mode).and_modify(|all| all.join(&state)).or_insert(state);
+        }
+        let merged: States = modes.into_values().collect();
+        if merged.len() > most { self.merge(merged, 1) } else { merged }
+    }
+}

@@ -1,0 +1,192 @@
+//! The statements of the flat model, and ways to visit them.
+
+use super::{SiteId, VarId};
+use crate::ir::{Expr, ExprKind, Scalar, Unspecified};
+
+pub use crate::ir::Label;
+
+pub type Term = Expr<Cell>;
+
+/// A scalar variable, or an element of an array by its [`Scalar::I32`] index.
+///
+/// A slice may have lost the guard of an index. A real run has stopped by then, so it does not matter
+/// which element an index out of range stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub var: VarId,
+    pub index: Option<Box<Term>>,
+}
+
+impl From<VarId> for Cell {
+    fn from(var: VarId) -> Self {
+        Self { var, index: None }
+    }
+}
+
+impl Cell {
+    /// The element, if it is known without running.
+    pub fn element(&self) -> Option<u32> {
+        self.index.as_ref().map_or(Some(0), |index| index.as_const().map(|bits| bits as u32))
+    }
+
+    /// Rebuilds the index.
+    pub fn map_index(&self, rebuild: impl FnOnce(&Term) -> Term) -> Self {
+        Self { var: self.var, index: self.index.as_deref().map(|index| Box::new(rebuild(index))) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stmt {
+    Assign(Cell, Term),
+    If(Term, Vec<Stmt>, Vec<Stmt>),
+    Block(Label, Vec<Stmt>),
+    /// Runs until a `Break` leaves it. One with no site is stc's own, always ends, and does not count
+    /// towards the watchdog.
+    Loop(Label, Option<SiteId>, Vec<Stmt>),
+    Break(Label),
+    /// The site fails unless this holds. The run goes on.
+    Check(Term, SiteId),
+    /// The site fails and the run ends.
+    Stop(SiteId),
+    /// Runs in which this does not hold are not considered.
+    Assume(Term),
+    /// Does nothing when run. In a proof the cell takes any value.
+    Havoc(Cell, Unspecified),
+}
+
+impl Stmt {
+    pub fn when(condition: Term, then: Vec<Stmt>) -> Self {
+        Self::If(condition, then, Vec::new())
+    }
+
+    pub fn site(&self) -> Option<SiteId> {
+        match *self {
+            Self::Loop(_, site, _) => site,
+            Self::Check(_, site) | Self::Stop(site) => Some(site),
+            _ => None,
+        }
+    }
+
+    /// The cell that this statement itself may change.
+    pub fn target(&self) -> Option<&Cell> {
+        match self {
+            Self::Assign(cell, _) | Self::Havoc(cell, _) => Some(cell),
+            _ => None,
+        }
+    }
+
+    /// The expressions that this statement itself evaluates.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let own = match self {
+            Self::Assign(_, term) | Self::If(term, ..) | Self::Check(term, _) | Self::Assume(term) => {
+                Some(term)
+            }
+            _ => None,
+        };
+        own.into_iter().chain(self.target().and_then(|cell| cell.index.as_deref()))
+    }
+
+    pub fn children(&self) -> [&[Stmt]; 2] {
+        match self {
+            Self::If(_, then, otherwise) => [then, otherwise],
+            Self::Block(_, body) | Self::Loop(_, _, body) => [body, &[]],
+            _ => [&[], &[]],
+        }
+    }
+
+    /// A copy with each list of inner statements rebuilt.
+    pub fn map_children(&self, rebuild: &mut impl FnMut(&[Stmt]) -> Vec<Stmt>) -> Self {
+        match self {
+            Self::If(condition, then, otherwise) => {
+                Self::If(condition.clone(), rebuild(then), rebuild(otherwise))
+            }
+            Self::Block(label, body) => Self::Block(*label, rebuild(body)),
+            Self::Loop(label, site, body) => Self::Loop(*label, *site, rebuild(body)),
+            other => other.clone(),
+        }
+    }
+
+    /// Identifies the statement for as long as its model is not changed.
+    pub fn identity(&self) -> usize {
+        std::ptr::from_ref(self) as usize
+    }
+}
+
+/// Visits each statement and then those inside it.
+pub fn walk<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
+    for stmt in body {
+        visit(stmt);
+        for inner in stmt.children() {
+            walk(inner, visit);
+        }
+    }
+}
+
+/// Visits an expression and all that is inside it, indices included.
+pub fn subterms<'a>(term: &'a Term, visit: &mut impl FnMut(&'a Term)) {
+    visit(term);
+    match &term.kind {
+        ExprKind::Leaf(Cell { index: Some(index), .. }) => subterms(index, visit),
+        _ => term.operands().iter().for_each(|operand| subterms(operand, visit)),
+    }
+}
+
+/// Visits every cell that an expression reads, those in indices included.
+pub fn reads<'a>(term: &'a Term, visit: &mut impl FnMut(&'a Cell)) {
+    subterms(term, &mut |part| {
+        if let ExprKind::Leaf(cell) = &part.kind {
+            visit(cell);
+        }
+    });
+}
+
+/// Rebuilds an expression with each cell replaced, innermost first.
+pub fn replace_cells(term: &Term, replace: &mut impl FnMut(Scalar, Cell) -> Term) -> Term {
+    term.substitute(&mut |ty, cell: &Cell| {
+        let cell = cell.map_index(|index| replace_cells(index, replace));
+        replace(ty, cell)
+    })
+}
+
+/// Rebuilds statements with every cell that is read or written renamed.
+pub fn rename(body: &[Stmt], to: &impl Fn(Cell) -> Cell) -> Vec<Stmt> {
+    let term = |term: &Term| replace_cells(term, &mut |ty, cell| Term::leaf(ty, to(cell)));
+    let renamed = body.iter().map(|stmt| match stmt {
+        Stmt::Assign(cell, value) => Stmt::Assign(to(cell.map_index(term)), term(value)),
+        Stmt::Havoc(cell, why) => Stmt::Havoc(to(cell.map_index(term)), *why),
+        Stmt::If(condition, then, otherwise) => {
+            Stmt::If(term(condition), rename(then, to), rename(otherwise, to))
+        }
+        Stmt::Check(holds, site) => Stmt::Check(term(holds), *site),
+        Stmt::Assume(holds) => Stmt::Assume(term(holds)),
+        other => other.map_children(&mut |inner| rename(inner, to)),
+    });
+    renamed.collect()
+}
+
+/// The variables that statements may change, in order and without repeats.
+pub fn written(body: &[Stmt]) -> Vec<VarId> {
+    let mut vars = Vec::new();
+    walk(body, &mut |stmt| vars.extend(stmt.target().map(|cell| cell.var)));
+    vars.sort();
+    vars.dedup();
+    vars
+}
+
+/// The expression without the casts around it that keep its value.
+pub fn unwidened(term: &Term) -> &Term {
+    match &term.kind {
+        ExprKind::Unary(crate::ir::UnOp::Cast, inner) if crate::ir::widens(inner.ty, term.ty) => {
+            unwidened(inner)
+        }
+        _ => term,
+    }
+}
+
+/// The scalar variable that an expression is.
+pub fn as_var(term: &Term) -> Option<VarId> {
+    match &term.kind {
+        ExprKind::Leaf(Cell { var, index: None }) => Some(*var),
+        _ => None,
+    }
+}

@@ -1,0 +1,68 @@
+//! The parts that a model's variables play, as far as its text shows.
+
+use super::{Model, Stmt, Term, VarId, as_var, reads, slice, subterms, unwidened, walk};
+use crate::ir::{BinOp, ExprKind, Scalar};
+use rustc_hash::FxHashSet;
+
+pub struct Traits {
+    /// The variables that carry a value from one scan to the next. The rest are written before they are read.
+    pub state: Vec<VarId>,
+    /// The state that says which mode the program is in: flags, stages and the like.
+    pub control: Vec<VarId>,
+    /// The integer state that is computed from itself: counters and the ages of timers.
+    pub counters: Vec<VarId>,
+}
+
+impl Traits {
+    pub fn of(model: &Model) -> Self {
+        let state: Vec<VarId> = slice::state(model).ones().map(|index| VarId(index as u32)).collect();
+        let count = model.vars.len();
+        let (mut counts, mut computed) = (vec![false; count], vec![false; count]);
+        let mut copies = Vec::new();
+        let mut tested = FxHashSet::default();
+        walk(&model.body, &mut |stmt| {
+            if let Stmt::Assign(cell, value) = stmt {
+                reads(value, &mut |read| counts[cell.var.index()] |= read.var == cell.var);
+                choices(value, &mut |choice| match as_var(unwidened(choice)) {
+                    Some(source) => copies.push((source, cell.var)),
+                    None => computed[cell.var.index()] |= choice.as_const().is_none(),
+                });
+            }
+            stmt.terms().for_each(|term| subterms(term, &mut |part| tested.extend(equality(part))));
+        });
+        model.ports.iter().for_each(|port| computed[port.var.index()] |= port.domain.is_empty());
+        let mut grown = true;
+        while std::mem::take(&mut grown) {
+            for &(source, copy) in &copies {
+                grown |= computed[source.index()] && !std::mem::replace(&mut computed[copy.index()], true);
+            }
+        }
+        let mut values_tested = vec![0; count];
+        tested.iter().for_each(|(var, _): &(VarId, u64)| values_tested[var.index()] += 1);
+
+        let scalars = || state.iter().copied().filter(|&var| model.vars[var].is_scalar());
+        let is_control = |var: VarId| {
+            let ty = model.vars[var].ty();
+            ty == Scalar::Bool
+                || ty.is_integer() && (!computed[var.index()] || values_tested[var.index()] >= 2)
+        };
+        let is_counter = |var: VarId| model.vars[var].ty().is_integer() && computed[var.index()];
+        let mut counters: Vec<VarId> = scalars().filter(|&var| is_counter(var)).collect();
+        counters.sort_by_key(|var| !counts[var.index()]);
+        Self { control: scalars().filter(|&var| is_control(var)).collect(), counters, state }
+    }
+}
+
+/// Visits the expressions among which a value is selected.
+fn choices<'a>(term: &'a Term, visit: &mut impl FnMut(&'a Term)) {
+    match &term.kind {
+        ExprKind::Select(all) => all[1..].iter().for_each(|choice| choices(choice, visit)),
+        _ => visit(term),
+    }
+}
+
+/// The variable and the constant of a test for equality.
+fn equality(term: &Term) -> Option<(VarId, u64)> {
+    let ExprKind::Binary(BinOp::Eq | BinOp::Ne, both) = &term.kind else { return None };
+    Some((as_var(unwidened(&both[0]))?, both[1].as_const()?))
+}

@@ -1,0 +1,175 @@
+//! Simulating a whole plant, and saying in the user's terms what happened.
+
+use super::{Code, Ending, Failure, FailureKind, Halt, Machine, Stimulus, Trace, Wave, Wiring};
+use crate::model::{Folding, Model, Plant, Signal, SiteId, SiteKind, Source, fold};
+use crate::value::Value;
+
+pub const DEFAULT_WATCHDOG: u64 = 10_000_000;
+/// The most values shown with a failure.
+const MOST_VALUES: usize = 12;
+
+pub struct RunOptions<'a> {
+    pub scans: u64,
+    pub watchdog: u64,
+    pub trace: bool,
+    /// The checks that end the run when they fail.
+    pub watch: &'a dyn Fn(SiteKind) -> bool,
+    /// Asked now and then; true ends the run early.
+    pub stop: &'a dyn Fn() -> bool,
+}
+
+pub struct Run {
+    /// The scans that were started.
+    pub scans: u64,
+    pub values: Vec<(String, Value)>,
+    pub stopped: Option<Failure>,
+    /// The property that failed, if that is what stopped the run.
+    pub property: Option<usize>,
+    pub trace: Option<Trace>,
+}
+
+/// The whole, unsliced plant, ready to run.
+pub struct Simulator<'a> {
+    pub plant: &'a Plant<'a>,
+    pub code: Code,
+    pub wiring: Wiring,
+}
+
+/// Runs until the scans are done or one fails.
+/// Assumptions are not checked: they say what a proof considers, and the stimulus is the user's own.
+pub fn run(plant: &Plant, stimulus: &Stimulus, options: &RunOptions) -> Run {
+    let mut model = plant.model.clone();
+    model.body = without_assumptions(&model.body);
+    let simulator = Simulator::of(plant, model);
+    let is_property = |site: &SiteId| {
+        let kind = plant.model.sites[*site].kind;
+        kind != SiteKind::Admitted && (options.watch)(kind)
+    };
+    let watched: Vec<SiteId> = (0..plant.model.sites.len() as u32).map(SiteId).filter(is_property).collect();
+    let mut machine = Machine::new(&simulator.code, &watched, options.watchdog);
+    let signals = plant.signals();
+    let mut recorder = options.trace.then(|| Recorder::new(plant, signals.clone()));
+    let ending = machine.play(&simulator.wiring, stimulus, options.scans, options.stop, |scan, machine| {
+        recorder.iter_mut().for_each(|recorder| recorder.record(scan, machine));
+    });
+    let property = match ending {
+        Ending::Halted(_, Halt::Failed(site))
+            if let SiteKind::Property(property) = plant.model.sites[site].kind =>
+        {
+            Some(property)
+        }
+        _ => None,
+    };
+    let (scans, stopped) = match ending {
+        Ending::Completed => (options.scans, None),
+        Ending::Interrupted(scans) => (scans, None),
+        Ending::Halted(scan, halt) => (scan, simulator.failure(&machine, halt, options.watchdog)),
+    };
+    let values = signals.into_iter().map(|signal| (signal.value(&|term| machine.eval(term)), signal.name));
+    Run {
+        scans,
+        values: values.map(|(value, name)| (name, value)).collect(),
+        stopped,
+        property,
+        trace: recorder.map(|recorder| recorder.trace),
+    }
+}
+
+fn without_assumptions(body: &[crate::model::Stmt]) -> Vec<crate::model::Stmt> {
+    let kept = body.iter().filter(|stmt| !matches!(stmt, crate::model::Stmt::Assume(_)));
+    kept.map(|stmt| stmt.map_children(&mut without_assumptions)).collect()
+}
+
+impl<'a> Simulator<'a> {
+    pub fn new(plant: &'a Plant<'a>) -> Self {
+        Self::of(plant, plant.model.clone())
+    }
+
+    fn of(plant: &'a Plant<'a>, mut model: Model) -> Self {
+        fold(&mut model, Folding::Copies);
+        let code = Code::new(&model);
+        Self { plant, wiring: Wiring::new(&model, &code), code }
+    }
+
+    /// Describes the halt that a machine has just come to. `None` for a run that an assumption excludes.
+    pub fn failure(&self, machine: &Machine, halt: Halt, watchdog: u64) -> Option<Failure> {
+        let (plant, id) = (self.plant, halt.site()?);
+        let site = &plant.model.sites[id];
+        let eval = |term: &_| machine.eval(term);
+        let (mut span, mut values) = (site.span, Vec::new());
+        let kind = match (halt, site.kind) {
+            (Halt::Repeats(_, period), _) => FailureKind::Repeats(period),
+            (Halt::Watchdog(_), _) => FailureKind::Watchdog(watchdog),
+            (_, SiteKind::Fault(fault)) => FailureKind::Fault(fault),
+            (_, SiteKind::Overflow) => FailureKind::Overflow,
+            (_, SiteKind::Unmodelled(what)) => FailureKind::Unmodelled(what),
+            _ => FailureKind::Property,
+        };
+        if let SiteKind::Property(property) = site.kind {
+            let named = plant.program.monitor.named.get(property).into_iter().flatten();
+            let signals = named.flat_map(|place| plant.signals_at(place));
+            values.extend(signals.take(MOST_VALUES).map(|signal| (signal.name.clone(), signal.value(&eval))));
+            if site.instance.is_empty() {
+                span = plant.last_write(property, &eval).unwrap_or(span);
+            }
+        }
+        for slot in machine.loop_slots(id) {
+            let var =
+                &plant.model.vars[self.code.offsets.partition_point(|&start| start as usize <= slot) - 1];
+            if var.is_scalar() && !var.hidden && values.len() < MOST_VALUES {
+                let name = var.name.strip_prefix(&*site.instance).and_then(|rest| rest.strip_prefix('.'));
+                values.push((name.unwrap_or(&var.name).to_string(), var.notation.value(machine.slots[slot])));
+            }
+        }
+        Some(Failure { kind, span, instance: site.instance.to_string(), values })
+    }
+}
+
+/// Collects a trace of some signals.
+pub struct Recorder {
+    signals: Vec<Signal>,
+    /// The bits that each scalar had last.
+    last: Vec<Option<u64>>,
+    /// A wave stops at this many changes.
+    pub most_changes: usize,
+    pub trace: Trace,
+}
+
+impl Recorder {
+    pub fn new(plant: &Plant, signals: Vec<Signal>) -> Self {
+        let inputs: rustc_hash::FxHashSet<&str> =
+            plant.inputs.iter().map(|input| input.name.as_str()).collect();
+        let waves = signals.iter().map(|signal| Wave {
+            name: signal.name.clone(),
+            notation: if let Source::Scalar(notation, _) = &signal.source {
+                Some(notation.clone())
+            } else {
+                None
+            },
+            is_input: inputs.contains(signal.name.as_str()),
+            changes: Vec::new(),
+        });
+        let trace = Trace { scans: 0, tick: plant.model.tick, waves: waves.collect() };
+        Self { last: vec![None; signals.len()], signals, most_changes: usize::MAX, trace }
+    }
+
+    pub fn record(&mut self, scan: u64, machine: &Machine) {
+        self.trace.scans = scan;
+        for ((signal, last), wave) in self.signals.iter().zip(&mut self.last).zip(&mut self.trace.waves) {
+            if wave.changes.len() >= self.most_changes {
+                continue;
+            }
+            if let Source::Scalar(notation, term) = &signal.source {
+                let bits = machine.eval(term);
+                if last.replace(bits) != Some(bits) {
+                    wave.changes.push((scan, notation.value(bits)));
+                }
+                continue;
+            }
+            let value = signal.value(&|term| machine.eval(term));
+            if wave.changes.last().is_none_or(|change| change.1 != value) {
+                wave.changes.push((scan, value));
+            }
+        }
+    }
+}
