@@ -1,3 +1,250 @@
-//! From the syntax tree to the typed IR.
+//! From the syntax tree to the typed IR: names, types, and the meaning of every construct on one target.
+//!
+//! [`Checker`] holds the declarations and resolves each on first use, so their order is free and
+//! what nothing uses can go unread. [`body::Body`] lowers the code of one routine.
 
+mod arguments;
+mod arithmetic;
+mod assign;
+mod body;
+mod call;
+mod cast;
+pub mod codes;
+mod coerce;
+mod collect;
+mod configuration;
+mod entry;
+mod expr;
+mod index;
+mod inherit;
+mod initial;
+mod jumps;
+mod layout;
+mod limits;
+mod loops;
+mod missing;
+mod name;
+mod operand;
+mod order;
+mod pointer;
+mod pou;
+mod range;
+mod recursion;
+mod routine;
 pub mod runtime;
+mod scope;
+mod standard;
+mod start;
+mod stmt;
+mod stub;
+mod system;
+mod time;
+mod try_catch;
+mod type_decl;
+mod types;
+mod variable;
+
+use crate::ir::{self, PouId, Program, RoutineId, TypeId};
+use crate::source::Sources;
+use crate::target::Target;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stc_grammar::ast::Unit;
+use stc_grammar::{Diagnostic, FileId};
+use std::collections::VecDeque;
+use typed_arena::Arena;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    /// Run this program, block or function alone, in place of the configuration.
+    pub entry: Option<String>,
+    /// Nanoseconds between scans, where no task says.
+    pub cycle: i64,
+    /// Check only what the configuration reaches.
+    pub used_only: bool,
+    /// Take unknown names for parts of a library that is not there.
+    pub stub_missing: bool,
+    /// Functions and blocks have EN and ENO.
+    pub en_eno: bool,
+    pub byte_addressed: bool,
+    /// Mark each integer operation and conversion with an [`ir::StmtKind::Overflow`].
+    pub overflow: bool,
+}
+
+impl Options {
+    pub fn new(target: Target) -> Self {
+        Self {
+            target,
+            entry: None,
+            cycle: 10_000_000,
+            used_only: false,
+            stub_missing: false,
+            en_eno: true,
+            byte_addressed: false,
+            overflow: false,
+        }
+    }
+}
+
+/// Checks a unit and lowers it, or gives `None` if it has errors.
+pub fn check(
+    unit: &Unit,
+    options: &Options,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Program> {
+    let arena = Arena::new();
+    let mut checker = Checker::new(options, sources, &arena);
+    let declared = checker.collect(unit);
+    let configuration = checker.configure(declared).unwrap_or_default();
+    let monitor = ir::Monitor::default();
+    checker.finish(configuration, monitor, diagnostics)
+}
+
+/// Stands for an error that has been reported, so that nothing which follows from it is.
+#[derive(Clone, Copy, Debug)]
+struct Failed;
+
+type Checked<T> = Result<T, Failed>;
+
+/// Something worked out on first use. Meeting `Working` means that it depends on itself.
+#[derive(Clone, Debug, Default)]
+enum Lazy<T> {
+    #[default]
+    Waiting,
+    Working,
+    Done(Checked<T>),
+}
+
+/// What has been named and not yet checked in full.
+enum Work {
+    Pou(PouId),
+    Routine(RoutineId),
+    Structure(TypeId),
+    Global(variable::VarId),
+}
+
+struct Checker<'a> {
+    options: &'a Options,
+    target: Target,
+    sources: &'a mut Sources,
+    /// Holds the syntax that the checker parses or makes itself.
+    arena: &'a Arena<Unit>,
+    diagnostics: Vec<Diagnostic>,
+    failed: bool,
+    /// The files of stc's own library, which draw no warnings.
+    own_files: FxHashSet<FileId>,
+
+    types: types::Types,
+    pous: Vec<ir::Pou>,
+    routines: Vec<ir::Routine>,
+    globals: Vec<ir::Variable>,
+
+    names: scope::Names,
+    decls: Vec<collect::Decl<'a>>,
+    vars: Vec<variable::Var<'a>>,
+    pou_info: Vec<pou::PouInfo<'a>>,
+    routine_info: Vec<routine::RoutineInfo<'a>>,
+    type_info: FxHashMap<TypeId, type_decl::TypeInfo<'a>>,
+    missing: missing::Missing,
+    queue: VecDeque<Work>,
+    /// How many declarations are being resolved, each for the sake of the one before.
+    depth: usize,
+}
+
+impl<'a> Checker<'a> {
+    fn new(options: &'a Options, sources: &'a mut Sources, arena: &'a Arena<Unit>) -> Self {
+        Self {
+            options,
+            target: options.target,
+            sources,
+            arena,
+            diagnostics: Vec::new(),
+            failed: false,
+            own_files: FxHashSet::default(),
+            types: types::Types::new(options.target),
+            pous: Vec::new(),
+            routines: Vec::new(),
+            globals: Vec::new(),
+            names: scope::Names::new(),
+            decls: Vec::new(),
+            vars: Vec::new(),
+            pou_info: Vec::new(),
+            routine_info: Vec::new(),
+            type_info: FxHashMap::default(),
+            missing: missing::Missing::default(),
+            queue: VecDeque::new(),
+            depth: 0,
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.failed |= diagnostic.is_error();
+        if diagnostic.is_error() || !diagnostic.span.is_some_and(|span| self.own_files.contains(&span.file)) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn fail<T>(&mut self, error: Diagnostic) -> Checked<T> {
+        self.report(error);
+        Err(Failed)
+    }
+
+    /// Works out the value in `slot` once, and refuses one that depends on itself.
+    fn once<T: Clone>(
+        &mut self,
+        slot: impl for<'s> Fn(&'s mut Self) -> &'s mut Lazy<T>,
+        what: &stc_grammar::ast::Ident,
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        match slot(self) {
+            Lazy::Done(result) => return result.clone(),
+            Lazy::Working => {
+                let message = format!("`{}` contains or depends on itself", what.name);
+                return self.fail(codes::CIRCULAR.at(what.span, message));
+            }
+            waiting => *waiting = Lazy::Working,
+        }
+        self.depth += 1;
+        let result =
+            limits::DECLARATION_DEPTH.admit(self, self.depth as u128, what.span).and_then(|()| work(self));
+        self.depth -= 1;
+        *slot(self) = Lazy::Done(result.clone());
+        result
+    }
+
+    /// Checks everything that has been named so far, and all that it names in turn.
+    fn drain(&mut self) {
+        while let Some(work) = self.queue.pop_front() {
+            self.failed |= match work {
+                Work::Pou(pou) => self.complete_pou(pou),
+                Work::Routine(routine) => self.lower_routine(routine),
+                Work::Structure(ty) => self.default_of(ty).map(drop),
+                Work::Global(var) => self.define(var),
+            }
+            .is_err();
+        }
+    }
+
+    fn finish(
+        mut self,
+        mut configuration: ir::Configuration,
+        monitor: ir::Monitor,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Program> {
+        self.drain();
+        self.start_globals(&mut configuration);
+        self.report_missing();
+        if !self.failed {
+            self.lay_out_again();
+            self.refuse_dangling_externals(&configuration);
+            self.refuse_recursion();
+        }
+        // An initial value that is not constant is lowered twice.
+        self.diagnostics.sort_by_key(|diagnostic| (diagnostic.span.is_none(), diagnostic.span));
+        self.diagnostics.dedup();
+        diagnostics.append(&mut self.diagnostics);
+        let Self { target, types, pous, routines, globals, failed, .. } = self;
+        (!failed).then(|| Program { target, types: types.all, pous, routines, globals, configuration, monitor })
+    }
+}

@@ -1,0 +1,193 @@
+//! The state of lowering one routine: its scope, its temporaries and the statements so far.
+
+use super::jumps::Destination;
+use super::scope::{Scope, ScopeId};
+use super::variable::made;
+use super::{Checked, Checker};
+use crate::ir::{
+    Constant, Fault, Label, Place, PouId, Read, Root, RoutineId, Scalar, Stmt, StmtKind, Storage, Term, TypeId, Value,
+    Variable,
+};
+use rustc_hash::FxHashMap;
+use stc_grammar::Span;
+use stc_grammar::ast::{Name, Section};
+
+pub(super) struct Body<'c, 'a> {
+    pub cx: &'c mut Checker<'a>,
+    pub scope: ScopeId,
+    pub owner: Option<PouId>,
+    pub routine: Option<RoutineId>,
+    pub out: Vec<Stmt>,
+    /// The statement that is being lowered.
+    pub span: Span,
+    /// They follow the routine's declared locals.
+    pub temporaries: Vec<Variable>,
+    first_temporary: u32,
+    /// For each label, whether anything breaks out of it.
+    pub broken: Vec<bool>,
+    /// Where RETURN goes.
+    pub exit: Option<Label>,
+    /// Where EXIT and CONTINUE go, for each loop around the statement.
+    pub loops: Vec<(Label, Label)>,
+    /// Where a JMP goes, for each list of statements around it that has labels.
+    pub jumps: Vec<FxHashMap<Name, Destination>>,
+    /// The project's `CheckBounds` and its kin apply.
+    pub implicit_checks: bool,
+    /// Integer overflow is marked.
+    pub watches_overflow: bool,
+}
+
+pub(super) fn read(place: &Place, scalar: Scalar) -> Term {
+    Term::leaf(scalar, Read::Place(place.clone()))
+}
+
+impl<'c, 'a> Body<'c, 'a> {
+    pub fn new(cx: &'c mut Checker<'a>, scope: ScopeId, span: Span) -> Self {
+        let Scope { owner, routine, own, .. } = cx.names.scopes[scope];
+        Self {
+            scope,
+            owner,
+            routine,
+            out: Vec::new(),
+            span,
+            temporaries: Vec::new(),
+            first_temporary: routine.map_or(0, |routine| cx.routines[routine].locals.len() as u32),
+            broken: Vec::new(),
+            exit: None,
+            loops: Vec::new(),
+            jumps: Vec::new(),
+            implicit_checks: cx.target.calls_implicit_checks() && !own,
+            watches_overflow: cx.options.overflow && !own,
+            cx,
+        }
+    }
+
+    /// Lowers something whose names are those of another scope.
+    pub fn within<T>(&mut self, scope: ScopeId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = lower(self);
+        self.scope = outer;
+        result
+    }
+
+    /// Lowers something whose error should not stop what follows from being checked.
+    pub fn attempt(&mut self, lower: impl FnOnce(&mut Self) -> Checked<()>) {
+        let failed = lower(self).is_err();
+        self.cx.failed |= failed;
+    }
+
+    /// Gives the statements that `lower` emits, and does not keep them.
+    pub fn capture<T>(&mut self, lower: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<(Vec<Stmt>, T)> {
+        let outer = std::mem::take(&mut self.out);
+        let result = lower(self);
+        let captured = std::mem::replace(&mut self.out, outer);
+        Ok((captured, result?))
+    }
+
+    pub fn stmt(&self, kind: StmtKind) -> Stmt {
+        Stmt { kind, span: self.span }
+    }
+
+    pub fn emit(&mut self, kind: StmtKind) {
+        self.out.push(self.stmt(kind));
+    }
+
+    /// Emits `then` under a condition, which may be constant.
+    pub fn when(&mut self, condition: Term, then: Vec<Stmt>) {
+        self.branch(condition, then, Vec::new());
+    }
+
+    pub fn branch(&mut self, condition: Term, then: Vec<Stmt>, otherwise: Vec<Stmt>) {
+        match condition.as_const() {
+            Some(0) => self.out.extend(otherwise),
+            Some(_) => self.out.extend(then),
+            None if then.is_empty() && otherwise.is_empty() => {}
+            None => self.emit(StmtKind::If(vec![(condition, then)], otherwise)),
+        }
+    }
+
+    /// Raises a fault, blamed on `span`, if the condition holds.
+    pub fn guard(&mut self, condition: Term, fault: Fault, span: Span) {
+        self.when(condition, vec![Stmt { kind: StmtKind::Raise(fault), span }]);
+    }
+
+    pub fn assignment(&self, place: Place, term: Term) -> Stmt {
+        self.stmt(StmtKind::Assign(place, Value::Scalar(term)))
+    }
+
+    pub fn assign(&mut self, place: Place, term: Term) {
+        self.write(place, Value::Scalar(term));
+    }
+
+    pub fn write(&mut self, place: Place, value: Value) {
+        self.touch(&place);
+        self.emit(StmtKind::Assign(place, value));
+    }
+
+    pub fn value_at(&self, place: &Place) -> Value {
+        self.cx.types.scalar(place.ty).map_or_else(|| Value::Copy(place.clone()), |scalar| Value::Scalar(read(place, scalar)))
+    }
+
+    pub fn constant_value(&self, constant: Constant, ty: TypeId) -> Value {
+        match (self.cx.types.scalar(ty), constant) {
+            (Some(scalar), Constant::Scalar(bits)) => Value::Scalar(Term::constant(scalar, bits)),
+            (Some(scalar), _) => Value::Scalar(Term::constant(scalar, 0)),
+            (None, constant) => Value::Constant(constant),
+        }
+    }
+
+    pub fn default_value(&mut self, ty: TypeId) -> Checked<Value> {
+        let default = self.cx.default_of(ty)?;
+        Ok(self.constant_value(default.value.clone(), ty))
+    }
+
+    pub fn temporary(&mut self, ty: TypeId) -> Place {
+        let index = self.first_temporary + self.temporaries.len() as u32;
+        let variable = made(format!("__tmp{}", self.temporaries.len() + 1), ty, Section::Temp, self.span);
+        self.temporaries.push(Variable { storage: Storage::Temporary, ..variable });
+        Place { root: Root::Local(index), steps: Vec::new(), ty }
+    }
+
+    pub fn is_temporary(&self, place: &Place) -> bool {
+        matches!(place.root, Root::Local(index) if index >= self.first_temporary)
+    }
+
+    /// Gives up a temporary that turned out not to be needed, if it is the latest.
+    pub fn release(&mut self, place: &Place) {
+        if place.root == Root::Local(self.first_temporary + self.temporaries.len() as u32 - 1) {
+            self.temporaries.pop();
+        }
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.broken.push(false);
+        Label(self.broken.len() as u32 - 1)
+    }
+
+    pub fn break_to(&mut self, label: Label) -> Stmt {
+        self.broken[label.0 as usize] = true;
+        self.stmt(StmtKind::Break(label))
+    }
+
+    pub fn break_if(&mut self, condition: Term, label: Label) -> Stmt {
+        let leave = self.break_to(label);
+        self.stmt(StmtKind::If(vec![(condition, vec![leave])], Vec::new()))
+    }
+
+    /// Emits what `lower` does, inside a block if anything breaks out of it.
+    pub fn block(&mut self, label: Label, lower: impl FnOnce(&mut Self) -> Checked<()>) -> Checked<()> {
+        let (mark, span) = (self.out.len(), self.span);
+        let outcome = lower(self);
+        self.span = span;
+        self.enclose(mark, label);
+        outcome
+    }
+
+    /// Puts the statements from `mark` on inside a block, if anything breaks out of it.
+    pub fn enclose(&mut self, mark: usize, label: Label) {
+        if self.broken[label.0 as usize] {
+            let inner = self.out.split_off(mark);
+            self.emit(StmtKind::Block(label, inner));
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Explicit conversion between elementary types, as `INT_TO_REAL` and `TO_STRING` do it.
+
+use super::Checked;
+use super::body::{Body, read};
+use super::operand::Operand;
+use super::time::{SECOND, rescale};
+use super::types::{Class, Clock, LINT, LREAL, bit_string, number};
+use crate::ir::{BinOp, Scalar, StmtKind, Term, TypeId, UnOp, Unspecified};
+use stc_grammar::Span;
+use stc_grammar::ast::TimeKind;
+
+const DAY: i64 = 86_400 * SECOND;
+
+/// How the library's helpers spell a time type.
+fn time_name(kind: TimeKind) -> &'static str {
+    match kind {
+        TimeKind::Duration => "TIME",
+        TimeKind::Date => "DATE",
+        TimeKind::TimeOfDay => "TOD",
+        TimeKind::DateAndTime => "DT",
+    }
+}
+
+impl Body<'_, '_> {
+    /// Converts an operand, which has or converts implicitly to type `from`.
+    pub fn cast(&mut self, operand: Operand, from: TypeId, to: TypeId, span: Span) -> Checked<Operand> {
+        let term = match (self.cx.types.class(from), self.cx.types.class(to)) {
+            (Class::Text { wide, .. }, _) => return self.parse_text(operand, wide, to, span),
+            (Class::Aggregate | Class::Instance(_), _) => return self.mismatch(&operand, to, span),
+            (source, wanted) => {
+                let term = self.term(operand, from, span)?;
+                match (source, wanted) {
+                    (_, Class::Text { wide, .. }) => return self.format(term, from, wide, span),
+                    (_, Class::Bool) => term.cast(Scalar::Bool),
+                    (Class::Time(source), Class::Time(wanted)) => self.time_to_time(term, source, wanted),
+                    (Class::Time(_), _) => self.time_to_number(term, to, span),
+                    (_, Class::Time(wanted)) => self.number_to_time(term, wanted, span),
+                    _ if self.cx.types.is_bit_string(from) => term.cast(self.cx.types.scalar(to).unwrap_or(Scalar::U64)),
+                    _ => self.number_to_number(term, to, span),
+                }
+            }
+        };
+        Ok(Operand::Scalar(term, to))
+    }
+
+    fn number_to_number(&mut self, term: Term, to: TypeId, span: Span) -> Term {
+        let scalar = self.cx.types.scalar(to).unwrap_or(term.ty);
+        if term.ty.is_float() && scalar.is_integer() {
+            self.round(term, self.cx.target.rounding(), scalar, span)
+        } else if self.cx.types.is_bit_string(to) {
+            term.cast(scalar)
+        } else {
+            self.narrow(term, scalar, span)
+        }
+    }
+
+    /// A real as an integer.
+    pub fn round(&mut self, term: Term, rounding: UnOp, to: Scalar, span: Span) -> Term {
+        let portable = self.cx.target.defines_real_overflow();
+        let floors = !to.is_signed() && rounding != UnOp::Trunc;
+        let mut whole = term.unary(rounding);
+        if floors || !portable {
+            whole = self.share(whole);
+        }
+        // Both bounds are powers of two, which every real holds exactly. NaN is within neither.
+        let (low, high) = to.range();
+        let fits = whole.clone().with(BinOp::Ge, low).and(whole.clone().with(BinOp::Lt, high + 1));
+        self.mark_overflow(span, || fits.clone().negate());
+        let mut value = whole.clone().cast(to);
+        if floors {
+            value = whole.with(BinOp::Lt, 0).select(Term::int(to, 0), value);
+        }
+        if portable || fits.as_const() == Some(1) {
+            return value;
+        }
+        let result = self.temporary(number(to));
+        self.assign(result.clone(), value);
+        let anything = self.stmt(StmtKind::Unspecified(result.clone(), Unspecified::TargetDependent));
+        self.when(fits.negate(), vec![anything]);
+        read(&result, to)
+    }
+
+    /// How many counts of a time type make one when it becomes a number.
+    fn counts_per_number(&self) -> i128 {
+        if self.cx.target.has_timespec() { SECOND.into() } else { 1 }
+    }
+
+    fn time_to_number(&mut self, term: Term, to: TypeId, span: Span) -> Term {
+        let counts = self.counts_per_number();
+        match self.cx.types.class(to) {
+            Class::Real(scalar) if counts > 1 => {
+                let term = self.share(term);
+                let [seconds, nanos] = [BinOp::Div, BinOp::Rem].map(|op| term.clone().with(op, counts).cast(Scalar::F64));
+                seconds.binary(BinOp::Add, nanos.with(BinOp::Div, counts)).cast(scalar)
+            }
+            _ => self.number_to_number(term.with(BinOp::Div, counts), to, span),
+        }
+    }
+
+    fn number_to_time(&mut self, term: Term, to: Clock, span: Span) -> Term {
+        let counts = self.counts_per_number();
+        if !term.ty.is_float() {
+            return term.cast(to.scalar).with(BinOp::Mul, counts);
+        }
+        if counts == 1 {
+            return self.round(term, self.cx.target.rounding(), to.scalar, span);
+        }
+        let term = self.share(term).cast(Scalar::F64);
+        let fraction = term.clone().binary(BinOp::Sub, term.clone().unary(UnOp::Trunc));
+        term.cast(to.scalar).with(BinOp::Mul, counts).binary(BinOp::Add, fraction.with(BinOp::Mul, counts).cast(to.scalar))
+    }
+
+    fn time_to_time(&mut self, term: Term, from: Clock, to: Clock) -> Term {
+        if from.kind != TimeKind::DateAndTime || !matches!(to.kind, TimeKind::Date | TimeKind::TimeOfDay) {
+            return rescale(term, from.unit, to);
+        }
+        let (term, day) = (self.share(term), i128::from(DAY / from.unit));
+        let mut since_midnight = term.clone().with(BinOp::Rem, day);
+        if from.scalar.is_signed() {
+            since_midnight = since_midnight.with(BinOp::Add, day).with(BinOp::Rem, day);
+        }
+        let part = if to.kind == TimeKind::Date { term.binary(BinOp::Sub, since_midnight) } else { since_midnight };
+        rescale(part, from.unit, to)
+    }
+
+    fn format(&mut self, term: Term, from: TypeId, wide: bool, span: Span) -> Checked<Operand> {
+        let types = &self.cx.types;
+        let (name, term, ty) = match types.class(from) {
+            Class::Time(clock) => {
+                let long = if from == types.time(clock.kind, false) { "" } else { "L" };
+                (format!("{long}{}", time_name(clock.kind)), term.cast(Scalar::I64).with(BinOp::Mul, clock.unit.into()), LINT)
+            }
+            _ => {
+                let ty = match term.ty {
+                    Scalar::Bool | Scalar::F32 | Scalar::F64 => number(term.ty),
+                    _ if types.is_bit_string(from) => bit_string(Scalar::U64),
+                    scalar => number(Scalar::integer(64, scalar.is_signed())),
+                };
+                (types.describe(ty), term.clone().cast(types.scalar(ty).unwrap_or(term.ty)), ty)
+            }
+        };
+        let text = self.call_runtime(&format!("__{name}_TO_STRING"), vec![Operand::Scalar(term, ty)], span)?;
+        if wide { self.call_runtime("__STRING_TO_WSTRING", vec![text], span) } else { Ok(text) }
+    }
+
+    fn parse_text(&mut self, mut text: Operand, wide: bool, to: TypeId, span: Span) -> Checked<Operand> {
+        let class = self.cx.types.class(to);
+        if matches!(class, Class::Text { wide: wanted, .. } if wanted == wide) {
+            let ty = self.natural_type(&text, Some(to))?;
+            let value = self.coerce(text, ty, span)?;
+            return Ok(self.operand(value, ty));
+        }
+        if wide {
+            text = self.call_runtime("__WSTRING_TO_STRING", vec![text], span)?;
+        }
+        let (name, ty) = match class {
+            Class::Text { wide: true, .. } => return self.call_runtime("__STRING_TO_WSTRING", vec![text], span),
+            Class::Text { .. } => return Ok(text),
+            Class::Bool => ("BOOL", to),
+            Class::Real(_) => ("LREAL", LREAL),
+            Class::Time(clock) => (time_name(clock.kind), LINT),
+            _ => ("LINT", LINT),
+        };
+        let parsed = self.call_runtime(&format!("__STRING_TO_{name}"), vec![text], span)?;
+        let term = self.term(parsed, ty, span)?;
+        Ok(Operand::Scalar(
+            match class {
+                Class::Time(clock) => rescale(term, 1, clock),
+                _ => self.number_to_number(term, to, span),
+            },
+            to,
+        ))
+    }
+}

@@ -1,0 +1,145 @@
+//! FOR, WHILE and REPEAT. Each is a `Loop` that breaks out when its test fails.
+
+use super::body::{Body, read};
+use super::name::Named;
+use super::operand::Operand;
+use super::range::{outside, overflows};
+use super::types::{BOOL, Class};
+use super::{Checked, codes};
+use crate::ir::{BinOp, Label, Place, Scalar, Stmt, StmtKind, Term};
+use stc_grammar::ast::{self, Expr, For};
+
+/// The counter of a FOR.
+struct Counter {
+    place: Place,
+    value: Term,
+}
+
+impl Body<'_, '_> {
+    /// The code of one pass, which EXIT leaves by `exit`.
+    fn pass_of(&mut self, exit: Label, statements: &[ast::Stmt]) -> Vec<Stmt> {
+        let next = self.label();
+        self.loops.push((exit, next));
+        let pass = self.nested(statements);
+        self.loops.pop();
+        if self.broken[next.0 as usize] { vec![self.stmt(StmtKind::Block(next, pass))] } else { pass }
+    }
+
+    fn leave_when(&mut self, condition: Term, exit: Label) {
+        let leave = self.break_to(exit);
+        self.when(condition, vec![leave]);
+    }
+
+    fn emit_loop(&mut self, exit: Label, lower: impl FnOnce(&mut Self) -> Checked<()>) -> Checked<()> {
+        let (code, ()) = self.capture(lower)?;
+        self.emit(StmtKind::Loop(exit, code));
+        Ok(())
+    }
+
+    pub fn while_loop(&mut self, condition: &Expr, statements: &[ast::Stmt]) -> Checked<()> {
+        let exit = self.label();
+        let ((before, condition), pass) = (self.test(condition), self.pass_of(exit, statements));
+        self.emit_loop(exit, |body| {
+            body.out.extend(before);
+            body.leave_when(condition.negate(), exit);
+            body.out.extend(pass);
+            Ok(())
+        })
+    }
+
+    pub fn repeat_loop(&mut self, statements: &[ast::Stmt], until: &Expr) -> Checked<()> {
+        let exit = self.label();
+        let (pass, (before, condition)) = (self.pass_of(exit, statements), self.test(until));
+        self.emit_loop(exit, |body| {
+            body.out.extend(pass.into_iter().chain(before));
+            body.leave_when(condition, exit);
+            Ok(())
+        })
+    }
+
+    pub fn for_loop(&mut self, head: &For) -> Checked<()> {
+        let exit = self.label();
+        let counter = self.start_counter(head);
+        let pass = self.pass_of(exit, &head.body);
+        let counter = counter?;
+        self.emit_loop(exit, |body| {
+            let ty = Some(counter.place.ty);
+            let mut bounds = body.exprs([&head.to].into_iter().chain(&head.by), ty)?.into_iter();
+            let (limit, step) = (bounds.next().unwrap_or(Operand::Int(0)), bounds.next().unwrap_or(Operand::Int(1)));
+            let last = match &limit {
+                Operand::Int(number) => Some(*number),
+                Operand::Scalar(term, _) => term.as_const().map(|bits| term.ty.to_int(bits)),
+                _ => None,
+            };
+            body.integer(limit.clone(), "the limit of a FOR", head.to.span)?;
+            let step = body.integer(step, "the step of a FOR", head.by.as_ref().unwrap_or(&head.to).span)?;
+            let finished = body.is_past(&counter, limit, &step)?;
+            body.leave_when(finished, exit);
+            body.out.extend(pass);
+            body.advance(&counter, head, step, last, exit)
+        })
+    }
+
+    fn start_counter(&mut self, head: &For) -> Checked<Counter> {
+        let span = head.counter.span;
+        let Named::Place(place, access) = self.designate(&head.counter, None)? else {
+            return self.cx.fail(codes::NOT_WRITABLE.at(span, "the counter of a FOR must be a variable"));
+        };
+        self.admit_write(access, span)?;
+        let (Class::Integer(scalar) | Class::Enum(scalar)) = self.cx.types.class(place.ty) else {
+            if self.cx.is_stub(place.ty) {
+                return self.cx.needs_missing(span, "the type of this counter");
+            }
+            let message = format!("the counter of a FOR must be an integer, not {}", self.cx.types.describe(place.ty));
+            return self.cx.fail(codes::MISMATCH.at(span, message));
+        };
+        let place = self.freeze_place(place);
+        let first = self.expr(&head.from, Some(place.ty))?;
+        let first = self.term(first, place.ty, head.from.span)?;
+        self.assign(place.clone(), first);
+        Ok(Counter { value: read(&place, scalar), place })
+    }
+
+    /// Whether the counter has passed the limit, in the direction of the step.
+    fn is_past(&mut self, counter: &Counter, limit: Operand, step: &Term) -> Checked<Term> {
+        self.touch(&counter.place);
+        let mut beyond = |op| {
+            let value = Operand::Scalar(counter.value.clone(), counter.place.ty);
+            let beyond = self.compare(op, value, limit.clone(), self.span)?;
+            self.term(beyond, BOOL, self.span)
+        };
+        Ok(step.clone().with(BinOp::Gt, 0).select(beyond(BinOp::Gt)?, beyond(BinOp::Lt)?))
+    }
+
+    /// Steps the counter. `last` is the limit, if that is constant.
+    fn advance(&mut self, counter: &Counter, head: &For, mut step: Term, last: Option<i128>, exit: Label) -> Checked<()> {
+        let scalar = counter.value.ty;
+        let (least, most) = scalar.range();
+        let stride = step.as_const().map(|bits| step.ty.to_int(bits));
+        if let (None, Some(by)) = (stride, &head.by) {
+            let again = self.expr(by, Some(counter.place.ty))?;
+            step = self.integer(again, "", by.span)?;
+        }
+        let wraps = match (stride, last) {
+            (Some(stride), Some(last)) if (least..=most).contains(&(last + stride)) => Term::bool(false),
+            (Some(stride), _) => outside(&counter.value, (least - stride, most - stride)),
+            (None, _) if scalar.bits() == 64 => overflows(BinOp::Add, &counter.value, &step.clone().cast(scalar)),
+            (None, _) => outside(&counter.value.clone().cast(Scalar::I64).binary(BinOp::Add, step.clone().cast(Scalar::I64)), (least, most)),
+        };
+        if !self.cx.target.wraps_counters() {
+            self.leave_when(wraps, exit);
+        } else {
+            if stride.zip(last).is_some_and(|(stride, last)| if stride > 0 { last >= most } else { last <= least }) {
+                let message = format!("a counter of type {} never passes this limit", self.cx.types.describe(counter.place.ty));
+                self.cx.report(codes::ENDLESS_FOR.at(head.to.span, message));
+            }
+            self.mark_overflow(self.span, || wraps);
+        }
+        let next = match stride {
+            Some(stride @ ..0) => counter.value.clone().with(BinOp::Sub, -stride),
+            _ => counter.value.clone().binary(BinOp::Add, step.cast(scalar)),
+        };
+        self.assign(counter.place.clone(), next);
+        Ok(())
+    }
+}

@@ -1,0 +1,469 @@
+//! What a name or a path stands for, before anything is read or written.
+
+use super::body::Body;
+use super::collect::{DeclId, Entity, Syntax};
+use super::missing::Wanted;
+use super::operand::Operand;
+use super::pointer::{field, pointee, step};
+use super::scope::{CONFIGURATION, Declared, Enumeration, PROJECT, Property, ScopeId, Symbol};
+use super::stub::StubPath;
+use super::types::{BOOL, Class, bit_string};
+use super::variable::{Home, Var, VarId, made};
+use super::{Checked, Failed, codes};
+use crate::ir::{Place, PouId, PouKind, Root, RoutineId, Scalar, Step, Storage, Term, TypeId, TypeKind, Variable};
+use itertools::Itertools;
+use stc_grammar::Span;
+use stc_grammar::ast::{self, Address, Area, Expr, ExprKind, Ident, Modifier, Name, Section};
+
+pub(super) enum Named {
+    Place(Place, Access),
+    Bit(Place, u32, Access),
+    Value(Operand),
+    /// A variable whose first store gives it its type.
+    Inferred(VarId),
+    Property(Receiver, Property),
+    /// A method or an action.
+    Method(Receiver, RoutineId),
+    /// `SUPER^`: this instance, seen as its base.
+    Super(Receiver),
+    Declared(Declared),
+    Stub(StubPath),
+}
+
+/// The instance of a call.
+#[derive(Clone)]
+pub(super) struct Receiver {
+    pub place: Place,
+    pub dynamic: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Free,
+    /// A constant, or a part of one that lies so many steps into the place.
+    Constant(VarId, usize),
+    ReadOnly,
+    /// An output of an instance, seen from outside.
+    Output,
+}
+
+impl Access {
+    pub fn is_constant(self) -> bool {
+        matches!(self, Self::Constant(..) | Self::ReadOnly)
+    }
+}
+
+fn is_name(expr: &Expr, word: &str) -> bool {
+    matches!(&expr.kind, ExprKind::Name(name) if name.is(word))
+}
+
+impl Body<'_, '_> {
+    /// `hint` is the type that the context would like. It only settles what is otherwise open.
+    pub fn designate(&mut self, expr: &Expr, hint: Option<TypeId>) -> Checked<Named> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Name(name) => self.name(&Ident { name: name.clone(), span }, hint),
+            ExprKind::Global(name) => self.within(PROJECT, |body| body.name(&Ident { name: name.clone(), span }, hint)),
+            ExprKind::Direct(address) => self.direct(address, span),
+            ExprKind::Member(base, member) => {
+                let base = match &base.kind {
+                    ExprKind::Name(name) => {
+                        let qualifier = Ident { name: name.clone(), span: base.span };
+                        match self.lookup(&qualifier, None)? {
+                            Some(named) => named,
+                            None => return self.in_library(&qualifier, member),
+                        }
+                    }
+                    _ => self.designate(base, None)?,
+                };
+                self.member(base, member)
+            }
+            ExprKind::Bit(base, bit) => {
+                let base = self.designate(base, None)?;
+                self.bit(base, (*bit).into(), span)
+            }
+            ExprKind::Index(base, indices) => self.index(base, indices, span),
+            ExprKind::Deref(base) if is_name(base, "THIS") => Ok(Named::Place(self.this(span)?.place, Access::Free)),
+            ExprKind::Deref(base) if is_name(base, "SUPER") => self.base(span),
+            ExprKind::Deref(base) => match self.expr(base, None)? {
+                Operand::Unknown(_) => self.unknown_pointee(span),
+                pointer => self.dereference(pointer, None, span),
+            },
+            ExprKind::Call(callee, args) => {
+                let Some(result) = self.call(callee, args, hint, span)? else {
+                    return self.cx.fail(codes::WRONG_KIND.at(span, "this call gives no value"));
+                };
+                Ok(self.follow_value(result))
+            }
+            _ => self.expr(expr, hint).map(Named::Value),
+        }
+    }
+
+    fn name(&mut self, name: &Ident, hint: Option<TypeId>) -> Checked<Named> {
+        Ok(match self.lookup(name, hint)? {
+            Some(named) => named,
+            None => self.unknown_name(Wanted::Variable, name),
+        })
+    }
+
+    fn in_library(&mut self, qualifier: &Ident, name: &Ident) -> Checked<Named> {
+        match self.cx.find_in_library(qualifier, &name.name) {
+            Some(declared) => Ok(Named::Declared(declared)),
+            None => {
+                let library = self.unknown_name(Wanted::Variable, qualifier);
+                self.member(library, name)
+            }
+        }
+    }
+
+    /// Resolves a bare name: a variable, a member of an enumeration, or a declaration.
+    pub fn lookup(&mut self, name: &Ident, hint: Option<TypeId>) -> Checked<Option<Named>> {
+        if let Some(symbol) = self.value_symbol(name, |_, _| true)? {
+            return self.symbol(symbol, name.span).map(Some);
+        }
+        if let Some(member) = hint.and_then(|ty| self.enumerator(ty, &name.name)) {
+            return Ok(Some(Named::Value(member)));
+        }
+        if name.name.is("NULL") {
+            return Ok(Some(Named::Value(Operand::Int(0))));
+        }
+        if name.name.is("THIS") {
+            let this = self.this(name.span)?.place;
+            let ty = self.cx.types.pointer(this.ty);
+            return Ok(Some(Named::Value(Operand::Scalar(super::pointer::address(this), ty))));
+        }
+        match self.cx.names.declared(self.scope, &name.name) {
+            Some(declared) => Ok(Some(Named::Declared(declared))),
+            None => match self.bare_enumerator(name)? {
+                Some(member) => Ok(Some(Named::Value(member))),
+                None => Ok(self.cx.find(self.scope, &name.name).map(Named::Declared)),
+            },
+        }
+    }
+
+    /// The innermost value of this name that `accept` takes.
+    pub fn value_symbol(&mut self, name: &Ident, mut accept: impl FnMut(&mut Self, Symbol) -> bool) -> Checked<Option<Symbol>> {
+        for nth in 0.. {
+            let Some(symbol) = self.cx.names.values(self.scope, &name.name).nth(nth) else { break };
+            if accept(self, symbol) {
+                return Ok(Some(symbol));
+            }
+        }
+        let names = &self.cx.names;
+        if names.scopes[self.scope].own {
+            return Ok(None);
+        }
+        let globals = names.globals.get(&name.name).into_iter().flatten().map(|&var| Symbol::Var(var));
+        let instances = names.instances.get(&name.name).filter(|_| names.visible(self.scope).contains(&CONFIGURATION));
+        let mut found: Vec<_> = globals.chain(instances.into_iter().flatten().map(|&id| Symbol::Made(Home::Global(id)))).collect();
+        found.retain(|&symbol| accept(self, symbol));
+        match found[..] {
+            [] | [_] => Ok(found.pop()),
+            _ => self.cx.fail(codes::AMBIGUOUS.at(name.span, format!("several lists or resources declare `{}`", name.name))),
+        }
+    }
+
+    pub fn enumerator(&self, ty: TypeId, name: &Name) -> Option<Operand> {
+        let TypeKind::Enum { scalar, members } = self.cx.types.kind(ty) else { return None };
+        members.iter().find(|member| member.0 == *name).map(|member| Operand::Scalar(Term::constant(*scalar, member.1), ty))
+    }
+
+    fn bare_enumerator(&mut self, name: &Ident) -> Checked<Option<Operand>> {
+        if name.name.as_str().to_ascii_uppercase().starts_with("RTSEXCPT_") {
+            self.cx.system();
+        }
+        let mut types = Vec::new();
+        for enumeration in self.cx.names.enumerations.get(&name.name).cloned().unwrap_or_default() {
+            types.push(match enumeration {
+                Enumeration::InPlace(ty) => ty,
+                Enumeration::Declared(decl) => {
+                    let entity = self.cx.entity(decl)?;
+                    self.cx.entity_type(entity, name)?
+                }
+            });
+        }
+        match types[..] {
+            [] => Ok(None),
+            [ty] => Ok(self.enumerator(ty, &name.name)),
+            _ => {
+                let list = types.iter().map(|&ty| self.cx.types.describe(ty)).join(" and of ");
+                self.cx.fail(codes::AMBIGUOUS.at(name.span, format!("`{}` is a member of {list}", name.name)))
+            }
+        }
+    }
+
+    pub fn receiver(&self, place: Place, pou: PouId) -> Receiver {
+        Receiver { place, dynamic: self.cx.may_be_derived(pou) }
+    }
+
+    pub fn this(&mut self, span: Span) -> Checked<Receiver> {
+        let Some(owner) = self.owner else {
+            return self.cx.fail(codes::WRONG_KIND.at(span, "there is no instance here"));
+        };
+        Ok(self.receiver(Place { root: Root::This, steps: Vec::new(), ty: self.cx.instance_type(owner) }, owner))
+    }
+
+    fn base(&mut self, span: Span) -> Checked<Named> {
+        let this = self.this(span)?.place;
+        match self.owner.and_then(|owner| self.cx.pous[owner].base) {
+            Some(base) => Ok(Named::Super(Receiver { place: Place { ty: self.cx.instance_type(base), ..this }, dynamic: false })),
+            None if self.cx.names.scopes[self.scope].open_ended => Ok(Named::Stub(StubPath::inherited(this, "SUPER"))),
+            None => self.cx.fail(codes::WRONG_KIND.at(span, "`SUPER` needs a block that extends another")),
+        }
+    }
+
+    /// What a symbol of a scope around the code stands for.
+    pub fn symbol(&mut self, symbol: Symbol, span: Span) -> Checked<Named> {
+        Ok(match symbol {
+            Symbol::Var(var) if self.cx.var(var).awaits_type() => Named::Inferred(var),
+            Symbol::Var(var) => {
+                let place = match *self.cx.var(var) {
+                    Var { home: Some(Home::Member(pou, _)), companion: Some(edge), decl, .. } if decl.edge.is_some() => {
+                        self.home_place(Home::Member(pou, edge))?
+                    }
+                    _ => self.var_place(var)?,
+                };
+                let access = self.access(var, &place);
+                self.follow(place, access)
+            }
+            Symbol::Made(home) => {
+                let place = self.home_place(home)?;
+                self.follow(place, Access::Free)
+            }
+            Symbol::Number(number) => Named::Value(Operand::Int(number)),
+            Symbol::Routine(routine) => Named::Method(self.this(span)?, routine),
+            Symbol::Property(property) => Named::Property(self.this(span)?, property),
+        })
+    }
+
+    fn access(&self, var: VarId, place: &Place) -> Access {
+        let declared = self.cx.var(var).global.unwrap_or(var);
+        if self.cx.var(declared).constant && self.cx.var(declared).section != Section::External {
+            Access::Constant(declared, place.steps.len())
+        } else if self.cx.var(var).read_only {
+            Access::ReadOnly
+        } else {
+            Access::Free
+        }
+    }
+
+    pub fn var_place(&mut self, var: VarId) -> Checked<Place> {
+        self.cx.var_type(var)?;
+        let home = self.cx.home(var).ok_or(Failed)?;
+        self.home_place(home)
+    }
+
+    pub fn home_place(&mut self, home: Home) -> Checked<Place> {
+        let (root, steps) = match home {
+            Home::Local(routine, _) if self.routine != Some(routine) => {
+                return self.cx.unsupported(self.span, "a default value that depends on another parameter");
+            }
+            Home::Local(_, index) => (Root::Local(index), Vec::new()),
+            Home::Member(_, index) => (Root::This, vec![Step::Field(index)]),
+            Home::Global(global) => (Root::Global(global), Vec::new()),
+        };
+        Ok(Place { root, steps, ty: self.cx.variable(home).ty })
+    }
+
+    /// `%IX0.1` in code is a global at that address.
+    fn direct(&mut self, address: &Address, span: Span) -> Checked<Named> {
+        if address.parts.is_empty() {
+            return self.cx.fail(codes::WRONG_KIND.at(span, "only a declaration can leave its address open"));
+        }
+        let (size, ty) = match address.size {
+            Some(size @ 'B') => (size, bit_string(Scalar::U8)),
+            Some(size @ 'W') => (size, bit_string(Scalar::U16)),
+            Some(size @ 'D') => (size, bit_string(Scalar::U32)),
+            Some(size @ 'L') => (size, bit_string(Scalar::U64)),
+            _ => ('X', BOOL),
+        };
+        let area = match address.area {
+            Area::Input => 'I',
+            Area::Output => 'Q',
+            Area::Memory => 'M',
+        };
+        // `AT %IW0 : INT` has no name but its address, and gives that a type.
+        let name = Ident::new(format!("%{area}{size}{}", address.parts.iter().join(".")), span);
+        let written = Ident::new(name.name.as_str().replace('X', ""), span);
+        for name in [&name, &written] {
+            if let Some(symbol) = self.value_symbol(name, |_, _| true)? {
+                return self.symbol(symbol, span);
+            }
+        }
+        let storage = Storage::Located(address.clone());
+        let global = self.cx.implied_global(Variable { storage, hidden: false, ..made(name.name, ty, Section::Global, span) })?;
+        Ok(Named::Place(self.home_place(Home::Global(global))?, Access::Free))
+    }
+
+    pub fn member(&mut self, base: Named, name: &Ident) -> Checked<Named> {
+        match base {
+            Named::Declared(Declared::Scope(scope)) => self.member_of_scope(scope, name),
+            Named::Declared(Declared::Decl(decl)) => self.member_of_decl(decl, name),
+            Named::Super(receiver) => self.member_of_instance(receiver, Access::Free, name),
+            Named::Stub(path) => Ok(Named::Stub(path.member(&name.name))),
+            Named::Place(place, _) if self.cx.is_stub(place.ty) => Ok(Named::Stub(StubPath::of(place).member(&name.name))),
+            Named::Place(place, access) if self.cx.types.scalar(place.ty).is_none() => self.member_of_object(place, access, name),
+            Named::Place(ref place, _) if self.cx.types.integer(place.ty).is_some() => self.named_bit(base, name),
+            other => match self.read(other, None, name.span)? {
+                Operand::Object(place) => self.member_of_object(place, Access::ReadOnly, name),
+                Operand::Unknown(_) => Ok(Named::Stub(StubPath::free(&name.name))),
+                Operand::Scalar(pointer, ty) if let Some(interface) = self.interface(self.cx.types.class(ty)) => {
+                    let place = pointee(pointer, self.cx.instance_type(interface));
+                    self.member_of_instance(self.receiver(place, interface), Access::Free, name)
+                }
+                value => self.named_bit(Named::Value(value), name),
+            },
+        }
+    }
+
+    fn member_of_scope(&mut self, scope: ScopeId, name: &Ident) -> Checked<Named> {
+        if let Some(symbol) = self.cx.names.member(scope, &name.name) {
+            return self.symbol(symbol, name.span);
+        }
+        match self.cx.names.scopes[scope].decls.get(&name.name) {
+            Some(&declared) => Ok(Named::Declared(declared)),
+            None => self.no_member("the list or namespace", name, scope),
+        }
+    }
+
+    /// A member of an enumeration, a variable of a program, or a constant of a block.
+    fn member_of_decl(&mut self, decl: DeclId, name: &Ident) -> Checked<Named> {
+        let described = format!("`{}`", self.cx.decl(decl).name);
+        let scope = match self.cx.entity(decl)? {
+            Entity::Type(ty) if self.cx.is_stub(ty) => return Ok(Named::Stub(StubPath::free(&name.name))),
+            Entity::Type(ty) => return self.qualified_enumerator(ty, name).map(Named::Value),
+            Entity::Pou(pou) if self.cx.pous[pou].kind == PouKind::Program => {
+                let place = self.program_instance(pou)?;
+                return self.member_of_object(place, Access::Free, name);
+            }
+            Entity::Pou(pou) => self.cx.open_pou(pou)?,
+            Entity::Function(routine) => self.cx.routine_info(routine).scope,
+        };
+        match self.cx.names.member(scope, &name.name) {
+            Some(symbol @ Symbol::Var(var)) if self.cx.var(var).section == Section::Stat => self.symbol(symbol, name.span),
+            Some(Symbol::Var(var)) if self.cx.var(var).constant && let Some(value) = self.constant_part(var, &[])? => {
+                Ok(Named::Value(value))
+            }
+            Some(_) => self.cx.fail(codes::WRONG_KIND.at(name.span, format!("`{}` needs an instance of {described}", name.name))),
+            None => self.no_member(&described, name, scope),
+        }
+    }
+
+    pub fn qualified_enumerator(&mut self, ty: TypeId, name: &Ident) -> Checked<Operand> {
+        if let Some(member) = self.enumerator(ty, &name.name) {
+            return Ok(member);
+        }
+        let error = codes::NO_MEMBER.at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
+        let members = if let TypeKind::Enum { members, .. } = self.cx.types.kind(ty) { &members[..] } else { &[] };
+        self.cx.fail(error.suggest(name.name.as_str(), members.iter().map(|member| &member.0)))
+    }
+
+    pub fn program_instance(&mut self, program: PouId) -> Checked<Place> {
+        if self.owner == Some(program) {
+            return Ok(self.this(self.span)?.place);
+        }
+        let instance = self.cx.singleton(program);
+        self.home_place(Home::Global(instance))
+    }
+
+    /// The program that a declaration is, if it is one.
+    pub fn as_program(&mut self, decl: DeclId) -> Checked<Option<PouId>> {
+        if !matches!(self.cx.decl(decl).syntax, Syntax::Pou(pou) if pou.kind == ast::PouKind::Program) {
+            return Ok(None);
+        }
+        Ok(if let Entity::Pou(pou) = self.cx.entity(decl)? { Some(pou) } else { None })
+    }
+
+    fn member_of_object(&mut self, place: Place, access: Access, name: &Ident) -> Checked<Named> {
+        match *self.cx.types.kind(place.ty) {
+            TypeKind::Instance(pou) => self.member_of_instance(self.receiver(place, pou), access, name),
+            TypeKind::String { wide, counted: true, .. } if name.name.is("__LEN") && self.cx.names.scopes[self.scope].own => {
+                Ok(Named::Place(step(&place, Step::Length, super::index::character(wide)), access))
+            }
+            ref kind => {
+                let overlaid = matches!(kind, TypeKind::Struct { union: true, .. }) && access.is_constant();
+                let (index, var) = self.field_of(place.ty, name)?;
+                let place = field(&place, index, self.cx.var_type(var)?);
+                Ok(self.follow(place, if overlaid { Access::ReadOnly } else { access }))
+            }
+        }
+    }
+
+    pub fn field_of(&mut self, ty: TypeId, name: &Ident) -> Checked<(u32, VarId)> {
+        let fields = self.cx.fields(ty)?;
+        match fields.get_full(&name.name) {
+            Some((index, _, &var)) => Ok((index as u32, var)),
+            None => {
+                let error = codes::NO_MEMBER.at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
+                self.cx.fail(error.suggest(name.name.as_str(), fields.keys()))
+            }
+        }
+    }
+
+    fn member_of_instance(&mut self, receiver: Receiver, access: Access, name: &Ident) -> Checked<Named> {
+        let Class::Instance(pou) = self.cx.types.class(receiver.place.ty) else { return Err(Failed) };
+        let scope = self.cx.open_pou(pou)?;
+        let (home, var) = match self.cx.names.member(scope, &name.name) {
+            Some(Symbol::Routine(routine)) => {
+                self.admit_caller(routine, name)?;
+                return Ok(Named::Method(receiver, routine));
+            }
+            Some(Symbol::Property(property)) => {
+                property.get.or(property.set).map(|accessor| self.admit_caller(accessor, name)).transpose()?;
+                return Ok(Named::Property(receiver, property));
+            }
+            Some(Symbol::Var(var)) if self.cx.var(var).awaits_type() => return Ok(Named::Inferred(var)),
+            Some(Symbol::Var(var)) => {
+                self.cx.var_type(var)?;
+                (self.cx.home(var), Some(var))
+            }
+            Some(Symbol::Made(home)) => (Some(home), None),
+            None if self.cx.names.scopes[scope].open_ended => return Ok(Named::Stub(StubPath::inherited(receiver.place, name.name.as_str()))),
+            _ => return self.no_member(&self.cx.types.describe(receiver.place.ty), name, scope),
+        };
+        let home = home.ok_or(Failed)?;
+        let Variable { ty, section, .. } = *self.cx.variable(home);
+        let place = match home {
+            Home::Member(_, index) => field(&receiver.place, index, ty),
+            _ => self.home_place(home)?,
+        };
+        let access = match var.map_or(Access::Free, |var| self.access(var, &place)) {
+            Access::Free if access.is_constant() => Access::ReadOnly,
+            Access::Free if section == Section::Output && !self.is_inside(pou)? => Access::Output,
+            Access::Free => access,
+            own => own,
+        };
+        Ok(self.follow(place, access))
+    }
+
+    /// Whether this code belongs to `pou` or to a block that extends it.
+    fn is_inside(&mut self, pou: PouId) -> Checked<bool> {
+        self.owner.map_or(Ok(false), |owner| self.cx.is_a(owner, pou))
+    }
+
+    fn admit_caller(&mut self, routine: RoutineId, name: &Ident) -> Checked<()> {
+        let (info, owner) = (self.cx.routine_info(routine), self.cx.routines[routine].owner);
+        let (private, protected) = (info.has_modifier(Modifier::Private), info.has_modifier(Modifier::Protected));
+        if private && owner != self.owner || protected && !owner.map_or(Ok(true), |owner| self.is_inside(owner))? {
+            let modifier = if private { "PRIVATE" } else { "PROTECTED" };
+            return self.cx.fail(codes::PRIVATE.at(name.span, format!("`{}` is {modifier}", name.name)));
+        }
+        Ok(())
+    }
+
+    pub fn no_member<T>(&mut self, holder: &str, name: &Ident, scope: ScopeId) -> Checked<T> {
+        let error = codes::NO_MEMBER.at(name.span, format!("{holder} has no member `{}`", name.name));
+        self.cx.fail(error.suggest(name.name.as_str(), self.cx.names.member_names(scope)))
+    }
+
+    /// Reads a place, through any constant that holds it.
+    pub fn read_place(&mut self, place: Place, access: Access) -> Checked<Operand> {
+        if let Access::Constant(var, depth) = access
+            && let Some(value) = self.constant_part(var, &place.steps[depth..])?
+        {
+            return Ok(value);
+        }
+        self.touch(&place);
+        Ok(self.contents(place))
+    }
+}

@@ -1,0 +1,166 @@
+//! Keeps the order of evaluation.
+//!
+//! A term is read only when its statement runs, after every statement that was hoisted before that.
+//! So in `x + F(x)`, where `F` may change `x`, the left operand moves to a temporary before the call.
+
+use super::body::{Body, read};
+use super::operand::Operand;
+use super::types::{Class, number};
+use crate::ir::{
+    Arg, Call, ExprKind, Origin, Place, Read, Root, Step, StmtKind, Storage, Term, UnOp, Value, Variable, walk,
+};
+
+/// The pointer and the indices that select a place.
+fn selectors(place: &Place) -> impl Iterator<Item = &Term> {
+    let pointer = if let Root::Deref(pointer, _) = &place.root { Some(&**pointer) } else { None };
+    pointer.into_iter().chain(place.steps.iter().flat_map(|step| if let Step::Index(indices) = step { &indices[..] } else { &[] }))
+}
+
+fn selectors_mut(place: &mut Place) -> impl Iterator<Item = &mut Term> {
+    let pointer = if let Root::Deref(pointer, _) = &mut place.root { Some(&mut **pointer) } else { None };
+    let indices = place.steps.iter_mut().filter_map(|step| if let Step::Index(indices) = step { Some(indices) } else { None });
+    pointer.into_iter().chain(indices.flatten())
+}
+
+fn reads(term: &Term, test: &impl Fn(&Place) -> bool) -> bool {
+    match &term.kind {
+        ExprKind::Leaf(Read::Place(place)) => reads_place(place, test),
+        ExprKind::Leaf(Read::Address(place)) => selectors(place).any(|term| reads(term, test)),
+        ExprKind::Leaf(Read::InstanceOf(pointer, _)) => reads(pointer, test),
+        _ => term.operands().iter().any(|operand| reads(operand, test)),
+    }
+}
+
+fn reads_place(place: &Place, test: &impl Fn(&Place) -> bool) -> bool {
+    test(place) || selectors(place).any(|term| reads(term, test))
+}
+
+pub(super) fn has_fixed_indices(place: &Place) -> bool {
+    selectors(place).all(|term| term.as_const().is_some())
+}
+
+/// Whether a term is so small that it may be repeated.
+fn is_simple(term: &Term) -> bool {
+    match &term.kind {
+        ExprKind::Const(_) | ExprKind::Leaf(Read::Clock) => true,
+        ExprKind::Leaf(Read::Place(place)) => has_fixed_indices(place),
+        ExprKind::Unary(UnOp::Cast, inner) => inner.operands().is_empty() && is_simple(inner),
+        _ => false,
+    }
+}
+
+impl Body<'_, '_> {
+    /// Evaluates a term into a temporary just before the statement at `mark`.
+    fn spill_at(&mut self, term: &mut Term, mark: usize) {
+        let place = self.temporary(number(term.ty));
+        let value = std::mem::replace(term, read(&place, term.ty));
+        self.out.insert(mark, self.assignment(place, value));
+    }
+
+    /// Evaluates a term now, so that no later statement changes it.
+    pub fn freeze(&mut self, mut term: Term) -> Term {
+        if !is_simple(&term) || reads(&term, &|place| !self.is_temporary(place)) {
+            self.spill_at(&mut term, self.out.len());
+        }
+        term
+    }
+
+    /// Fixes which place is meant, so that no later statement changes that.
+    pub fn freeze_place(&mut self, mut place: Place) -> Place {
+        selectors_mut(&mut place).for_each(|term| *term = self.freeze(term.clone()));
+        place
+    }
+
+    /// A term that is cheap to repeat.
+    pub fn share(&mut self, mut term: Term) -> Term {
+        if !is_simple(&term) {
+            self.spill_at(&mut term, self.out.len());
+        }
+        term
+    }
+
+    /// Keeps the value that a term had when the statements ended at `mark`.
+    pub fn protect_term(&mut self, term: &mut Term, mark: usize) {
+        if mark < self.out.len() && reads(term, &self.changed_since(mark)) {
+            self.spill_at(term, mark);
+        }
+    }
+
+    /// Keeps which place is meant, but not its contents.
+    pub fn protect_place(&mut self, place: &mut Place, mark: usize) {
+        selectors_mut(place).for_each(|term| self.protect_term(term, mark));
+    }
+
+    fn protect_contents(&mut self, place: &mut Place, mark: usize) {
+        if mark < self.out.len() && reads_place(place, &self.changed_since(mark)) {
+            let copy = self.temporary(place.ty);
+            let original = std::mem::replace(place, copy.clone());
+            self.out.insert(mark, self.stmt(StmtKind::Assign(copy, Value::Copy(original))));
+        }
+    }
+
+    pub fn protect(&mut self, operand: &mut Operand, mark: usize) {
+        match operand {
+            Operand::Scalar(term, _) => self.protect_term(term, mark),
+            // An instance stands for itself, as when it is passed for an interface.
+            Operand::Object(place) if matches!(self.cx.types.class(place.ty), Class::Instance(_)) => self.protect_place(place, mark),
+            Operand::Object(place) => self.protect_contents(place, mark),
+            _ => {}
+        }
+    }
+
+    pub fn protect_arg(&mut self, arg: &mut Arg, mark: usize) {
+        match arg {
+            Arg::In(Value::Scalar(term)) => self.protect_term(term, mark),
+            Arg::In(Value::Copy(place)) => self.protect_contents(place, mark),
+            Arg::InOut(place) | Arg::Out(Some(place)) => self.protect_place(place, mark),
+            _ => {}
+        }
+    }
+
+    /// Tells whether the statements from `mark` on may change a place.
+    fn changed_since(&self, mark: usize) -> impl Fn(&Place) -> bool {
+        let (mut anything, mut written) = (false, Vec::new());
+        walk(&self.out[mark..], &mut |stmt| match &stmt.kind {
+            StmtKind::Assign(place, _) if !self.is_temporary(place) => written.push(place),
+            StmtKind::Call(call) => anything |= !self.is_pure(call),
+            _ => {}
+        });
+        move |place| !self.is_temporary(place) && (anything || written.iter().any(|other| !self.are_apart(place, other)))
+    }
+
+    /// Whether a call is of a function of stc's own that changes only temporaries.
+    fn is_pure(&self, call: &Call) -> bool {
+        let routine = &self.cx.routines[call.routine];
+        let is_pointer = |param: &Variable| matches!(self.cx.types.class(param.ty), Class::Pointer(_));
+        let writes = |arg: &Arg| matches!(arg, Arg::InOut(place) | Arg::Out(Some(place)) if !self.is_temporary(place));
+        routine.origin == Origin::Runtime
+            && call.instance.is_none()
+            && call.result.as_ref().is_none_or(|result| self.is_temporary(result))
+            && !call.args.iter().any(writes)
+            && !routine.locals[..routine.params].iter().any(is_pointer)
+    }
+
+    /// Whether two places are in different variables, neither of which may stand for another.
+    fn are_apart(&self, a: &Place, b: &Place) -> bool {
+        match (self.declared_variable(a), self.declared_variable(b)) {
+            (Some(a), Some(b)) if std::ptr::eq(a, b) => false,
+            (Some(a), Some(b)) => {
+                let is_private = |v: &Variable| v.storage == Storage::Own && v.section != stc_grammar::ast::Section::Global;
+                a.storage != Storage::Reference && b.storage != Storage::Reference && (is_private(a) || is_private(b))
+            }
+            _ => false,
+        }
+    }
+
+    /// The variable that holds a place, where nothing else reaches it.
+    fn declared_variable(&self, place: &Place) -> Option<&Variable> {
+        match (&place.root, place.steps.first()) {
+            (Root::Local(index), _) => self.cx.routines[self.routine?].locals.get(*index as usize),
+            (Root::This, Some(Step::Field(index))) => self.cx.pous[self.owner?].members.get(*index as usize),
+            // A member of a global instance may be one of this very instance.
+            (Root::Global(global), None) => Some(&self.cx.globals[*global]),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Whether a value lies in a range: overflow, subranges, and the project's implicit check functions.
+
+use super::body::Body;
+use super::collect::Entity;
+use super::operand::Operand;
+use super::scope::{Declared, PROJECT};
+use super::types::number;
+use super::{Checked, codes};
+use crate::ir::{BinOp, RoutineId, Scalar, Stmt, StmtKind, Term, TypeId};
+use stc_grammar::Span;
+use stc_grammar::ast::Name;
+
+/// Functions with these names are not themselves checked.
+pub(super) fn is_implicit_check(name: &Name) -> bool {
+    let name = name.as_str().to_ascii_uppercase();
+    ["CHECKBOUNDS", "CHECKDIV", "CHECKRANGE", "CHECKLRANGE", "CHECKPOINTER"].iter().any(|check| name.starts_with(check))
+}
+
+/// Whether an integer is below `low` or above `high`. What its type rules out is not tested.
+pub(super) fn outside(term: &Term, (low, high): (i128, i128)) -> Term {
+    let (least, most) = term.ty.range();
+    if low > most || high < least {
+        return Term::bool(true);
+    }
+    let test = |possible: bool, op, bound| if possible { term.clone().with(op, bound) } else { Term::bool(false) };
+    test(low > least, BinOp::Lt, low).or(test(high < most, BinOp::Gt, high))
+}
+
+/// Whether the true sum, difference or product of two integers does not fit their type.
+pub(super) fn overflows(op: BinOp, a: &Term, b: &Term) -> Term {
+    let (ty, a, b) = (a.ty, a.clone(), b.clone());
+    if ty.bits() < 64 {
+        let wide = if op == BinOp::Mul && !ty.is_signed() { Scalar::U64 } else { Scalar::I64 };
+        return outside(&a.cast(wide).binary(op, b.cast(wide)), ty.range());
+    }
+    let result = a.clone().binary(op, b.clone());
+    let differ = |x: &Term, y: &Term| x.clone().binary(BinOp::Xor, y.clone());
+    match (op, ty.is_signed()) {
+        (BinOp::Add, true) => differ(&a, &result).and(differ(&b, &result)).with(BinOp::Lt, 0),
+        (BinOp::Sub, true) => differ(&a, &b).and(differ(&a, &result)).with(BinOp::Lt, 0),
+        (BinOp::Add, false) => result.binary(BinOp::Lt, a),
+        (BinOp::Sub, false) => a.binary(BinOp::Lt, b),
+        (_, signed) => {
+            let wraps = a.clone().with(BinOp::Eq, -1).and(b.clone().with(BinOp::Eq, ty.range().0)).and(Term::bool(signed));
+            a.clone().with(BinOp::Ne, 0).and(result.binary(BinOp::Div, a).binary(BinOp::Ne, b)).or(wraps)
+        }
+    }
+}
+
+impl Body<'_, '_> {
+    pub fn mark_overflow(&mut self, span: Span, condition: impl FnOnce() -> Term) {
+        if self.watches_overflow {
+            let condition = Some(condition()).filter(|condition| condition.as_const() != Some(0));
+            self.out.extend(condition.map(|condition| Stmt { kind: StmtKind::Overflow(condition), span }));
+        }
+    }
+
+    /// Casts a number to a type that it is meant to fit.
+    pub fn narrow(&mut self, term: Term, to: Scalar, span: Span) -> Term {
+        if term.ty.is_integer() && to.is_integer() {
+            self.mark_overflow(span, || outside(&term, to.range()));
+        }
+        term.cast(to)
+    }
+
+    /// What is stored when a value is assigned to a type that may be a subrange.
+    pub fn confine(&mut self, term: Term, ty: TypeId, span: Span) -> Checked<Term> {
+        let Some((low, high)) = self.cx.types.subrange(ty) else { return Ok(term) };
+        match outside(&term, (low, high)).as_const() {
+            Some(0) => return Ok(term),
+            Some(_) => self.cx.report(codes::NARROWING.at(span, format!("the value is outside the subrange {low}..{high}"))),
+            None => {}
+        }
+        let scalar = term.ty;
+        if self.cx.target.clamps_subranges() {
+            let (term, [low, high]) = (self.share(term), [low, high].map(|bound| Term::int(scalar, bound)));
+            let capped = term.clone().binary(BinOp::Gt, high.clone()).select(high, term.clone());
+            return Ok(term.binary(BinOp::Lt, low.clone()).select(low, capped));
+        }
+        let name = match (scalar.bits(), scalar.is_signed()) {
+            (64, true) => "CheckLRangeSigned",
+            (64, false) => "CheckLRangeUnsigned",
+            (_, true) => "CheckRangeSigned",
+            (_, false) => "CheckRangeUnsigned",
+        };
+        self.implicit_check(name, term, &[low, high].map(|bound| Term::int(scalar, bound)), span)
+    }
+
+    pub fn check_function(&mut self, name: &str) -> Checked<Option<RoutineId>> {
+        let found = self.implicit_checks.then(|| self.cx.names.declared(PROJECT, &Name::new(name))).flatten();
+        let Some(Declared::Decl(decl)) = found else { return Ok(None) };
+        Ok(if let Entity::Function(routine) = self.cx.entity(decl)? { Some(routine) } else { None })
+    }
+
+    /// Passes a value through the project's check function, if it has one.
+    pub fn implicit_check(&mut self, name: &str, term: Term, bounds: &[Term], span: Span) -> Checked<Term> {
+        let Some(routine) = self.check_function(name)? else { return Ok(term) };
+        let scalar = term.ty;
+        let args = std::iter::once(term).chain(bounds.iter().cloned()).map(|term| (number(term.ty), term));
+        match self.invoke(routine, args.map(|(ty, term)| Operand::Scalar(term, ty)).collect(), None, span)? {
+            Operand::Scalar(term, _) => Ok(term.cast(scalar)),
+            other => self.mismatch(&other, number(scalar), span),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! The code of a cold start: initial values that are not constant, and calls of FB_init.
+
+use super::body::Body;
+use super::collect::attribute;
+use super::initial::{Initial, Leaves};
+use super::pointer::{field, step};
+use super::scope::{PROJECT, Symbol};
+use super::types::DINT;
+use super::variable::{Home, Var, VarId};
+use super::{Checked, Checker, Failed};
+use crate::ir::{BinOp, Call, Configuration, Constant, Place, PouId, RoutineId, Scalar, Step, StmtKind, Term, TypeKind};
+use stc_grammar::Span;
+use stc_grammar::ast::{self, Arg, Expr, Name, Section};
+
+/// What a walk over a value looks for.
+#[derive(Clone, Copy)]
+enum Stage<'s> {
+    /// The `start` of each instance. The model runs those of static instances by itself.
+    Started,
+    /// Computed values and FB_init, which takes these further arguments.
+    Computed(&'s [Arg]),
+}
+
+impl Stage<'_> {
+    fn applies(self, initial: &Initial) -> bool {
+        if matches!(self, Self::Started) { initial.started } else { initial.computed }
+    }
+}
+
+/// The arguments in `x : Block(n := 1)`, or in an array of that.
+fn constructor_arguments(ty: &ast::TypeExpr) -> &[Arg] {
+    match &ty.kind {
+        ast::TypeKind::Constructed(_, args) => args,
+        ast::TypeKind::Array { element, .. } => constructor_arguments(element),
+        _ => &[],
+    }
+}
+
+impl Checker<'_> {
+    /// The FB_init of each ancestor and of the block itself, in the order in which they run.
+    fn constructors(&mut self, pou: PouId) -> Checked<Vec<RoutineId>> {
+        let mut found = Vec::new();
+        for pou in self.lineage(pou)? {
+            let scope = self.open_pou(pou)?;
+            if let Some(&(Symbol::Routine(routine), _)) = self.names.scopes[scope].values.get(&Name::new("FB_init")) {
+                found.push(routine);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The methods that the attribute `call_after_init` marks.
+    fn finishers(&mut self, pou: PouId) -> Checked<Vec<RoutineId>> {
+        let lineage = self.lineage(pou)?;
+        let methods = lineage.iter().flat_map(|&pou| &self.pou_info(pou).methods).copied();
+        let marked = |pou: &ast::Pou| attribute(&pou.attributes, "call_after_init").is_some();
+        Ok(methods.filter(|&method| self.routine_info(method).syntax.is_some_and(marked)).collect())
+    }
+
+    pub(super) fn is_constructed(&mut self, pou: PouId) -> Checked<bool> {
+        Ok(!self.constructors(pou)?.is_empty() || !self.finishers(pou)?.is_empty())
+    }
+
+    /// The members that a cold start initialises, inherited ones first.
+    fn static_members(&mut self, pou: PouId) -> Checked<Vec<VarId>> {
+        let lineage = self.lineage(pou)?;
+        let vars = lineage.iter().flat_map(|&pou| &self.pou_info(pou).vars).copied();
+        Ok(vars.filter(|&var| self.var(var).section != Section::Temp && !self.var(var).awaits_type()).collect())
+    }
+
+    /// Gives a POU a `start` if it needs one, and tells whether it or an instance inside it has one.
+    pub(super) fn plan_start(&mut self, pou: PouId) -> Checked<bool> {
+        let (mut computed, mut started) = (false, false);
+        for var in self.static_members(pou)? {
+            // A member with an error has been reported, and must not silence the users of the block.
+            if let Ok(initial) = self.var_initial(var) {
+                computed |= initial.computed;
+                started |= initial.started;
+            }
+        }
+        if computed {
+            let scope = self.open_pou(pou)?;
+            self.pous[pou].start = Some(self.reserve_routine("__start", scope, self.pous[pou].span));
+        }
+        Ok(computed || started)
+    }
+
+    pub(super) fn lower_start(&mut self, pou: PouId) -> Checked<()> {
+        let Some(start) = self.pous[pou].start else { return Ok(()) };
+        let members = self.static_members(pou)?;
+        self.fill(start, |body| members.iter().try_for_each(|&var| body.start_var(var)))
+    }
+
+    /// Puts the computed values of the globals before what VAR_CONFIG sets.
+    pub(super) fn start_globals(&mut self, configuration: &mut Configuration) {
+        let is_computed = |checker: &mut Self, var: VarId| {
+            matches!(checker.var(var).home, Some(Home::Global(_))) && checker.var_initial(var).is_ok_and(|init| init.computed)
+        };
+        let mut globals = Vec::new();
+        // Starting one global may name another, or a POU with a VAR_STAT, for the first time.
+        loop {
+            let found: Vec<_> = self.var_ids().filter(|&var| is_computed(self, var)).collect();
+            if found.len() == globals.len() {
+                break;
+            }
+            globals = found;
+            let mut trial = Body::new(self, PROJECT, Span::default());
+            globals.iter().for_each(|&var| trial.attempt(|body| body.start_var(var)));
+            self.drain();
+        }
+        let Some(&first) = globals.first() else { return };
+        let then = configuration.start;
+        configuration.start = self
+            .generate("__start", PROJECT, self.var(first).decl.name.span, |body| {
+                globals.iter().try_for_each(|&var| body.start_var(var))?;
+                then.into_iter().for_each(|routine| body.call_plain(routine, None));
+                Ok(())
+            })
+            .ok();
+    }
+}
+
+impl Body<'_, '_> {
+    pub(super) fn call_plain(&mut self, routine: RoutineId, instance: Option<Place>) {
+        self.emit(StmtKind::Call(Call { routine, instance, dynamic: false, args: Vec::new(), result: None }));
+    }
+
+    fn start_var(&mut self, var: VarId) -> Checked<()> {
+        self.span = self.cx.var(var).decl.name.span;
+        let place = self.var_place(var)?;
+        self.complete(&place, var)
+    }
+
+    /// Completes the initial value of a variable that is made afresh at each call.
+    pub(super) fn start_local(&mut self, var: VarId) -> Checked<()> {
+        let place = self.var_place(var)?;
+        self.walk(&place, Stage::Started)?;
+        self.complete(&place, var)
+    }
+
+    /// The value of an input that a call leaves out, where that is not constant.
+    pub(super) fn computed_default(&mut self, var: VarId) -> Checked<crate::ir::Value> {
+        let (ty, initial) = (self.cx.var_type(var)?, self.cx.var_initial(var)?);
+        let (place, value) = (self.temporary(ty), self.constant_value(initial.value.clone(), ty));
+        self.write(place.clone(), value);
+        self.complete(&place, var)?;
+        Ok(self.value_at(&place))
+    }
+
+    /// Runs what the constant initial value of a variable or field leaves undone.
+    fn complete(&mut self, place: &Place, var: VarId) -> Checked<()> {
+        if !self.cx.var_initial(var)?.computed {
+            return Ok(());
+        }
+        let Var { decl, scope, .. } = *self.cx.var(var);
+        let leaves = if self.cx.default_of(place.ty)?.computed { Leaves::All } else { Leaves::Computed };
+        self.within(scope, |body| {
+            body.walk(place, Stage::Computed(constructor_arguments(&decl.spec.ty)))?;
+            if let Some(init) = &decl.spec.init {
+                body.initialise(place, init, Constant::Default, leaves)?;
+            }
+            body.each_instance(place, &mut Self::call_finishers)
+        })
+    }
+
+    /// Constructs the instance that `--entry` makes, which no declaration gives arguments.
+    pub(super) fn start_alone(&mut self, instance: &Place, pou: PouId) -> Checked<()> {
+        self.construct(instance, pou, &[])?;
+        self.call_finishers(instance, pou)
+    }
+
+    fn call_finishers(&mut self, instance: &Place, pou: PouId) -> Checked<()> {
+        self.cx.finishers(pou)?.into_iter().try_for_each(|method| self.call_method(method, instance, &[]))
+    }
+
+    fn walk(&mut self, place: &Place, stage: Stage<'_>) -> Checked<()> {
+        if !stage.applies(&*self.cx.default_of(place.ty)?) {
+            return Ok(());
+        }
+        match (self.cx.types.all[place.ty].kind.clone(), stage) {
+            (TypeKind::Alias(base), _) => self.walk(&Place { ty: base, ..place.clone() }, stage)?,
+            (TypeKind::Array { .. }, _) => self.each_element(place, &mut |body, element| body.walk(element, stage))?,
+            (TypeKind::Struct { .. }, _) => {
+                for (index, &var) in (0..).zip(self.cx.fields(place.ty)?.values()) {
+                    let part = field(place, index, self.cx.var_type(var)?);
+                    match stage {
+                        Stage::Started => self.walk(&part, stage)?,
+                        Stage::Computed(_) => self.complete(&part, var)?,
+                    }
+                }
+            }
+            (TypeKind::Instance(pou), Stage::Started) => self.start_instance(place, pou)?,
+            (TypeKind::Instance(pou), Stage::Computed(args)) => self.construct(place, pou, args)?,
+            _ => {}
+        }
+        if let (Stage::Computed(_), Some((init, scope))) = (stage, self.cx.info(place.ty).init) {
+            self.within(scope, |body| body.initialise(place, init, Constant::Default, Leaves::All))?;
+        }
+        Ok(())
+    }
+
+    fn start_instance(&mut self, instance: &Place, pou: PouId) -> Checked<()> {
+        for var in self.cx.static_members(pou)? {
+            if let Some(Home::Member(_, index)) = self.cx.var(var).home
+                && self.cx.var_initial(var)?.started
+            {
+                let member = field(instance, index, self.cx.var_type(var)?);
+                self.walk(&member, Stage::Started)?;
+            }
+        }
+        self.cx.pous[pou].start.into_iter().for_each(|start| self.call_plain(start, Some(instance.clone())));
+        Ok(())
+    }
+
+    fn construct(&mut self, instance: &Place, pou: PouId, extra: &[Arg]) -> Checked<()> {
+        for constructor in self.cx.constructors(pou)? {
+            // A cold start initialises the retained variables, and copies no instance.
+            let flags = [true, false].map(|flag| Arg::Positional(Expr::bool(flag, self.span)));
+            let scope = self.cx.routine_info(constructor).scope;
+            let room = self.cx.routines[constructor].params.saturating_sub(flags.len());
+            // That of a base may take fewer arguments.
+            let taken = extra.iter().enumerate().filter(|(position, arg)| match arg {
+                Arg::Input { name, .. } => {
+                    self.cx.routines[constructor].owner == Some(pou) || self.cx.names.member(scope, &name.name).is_some()
+                }
+                _ => *position < room,
+            });
+            let args: Vec<_> = flags.into_iter().chain(taken.map(|(_, arg)| arg.clone())).collect();
+            self.call_method(constructor, instance, &args)?;
+        }
+        Ok(())
+    }
+
+    /// Visits an instance, or each in an array, if any has code to run after its initial values.
+    fn each_instance(&mut self, place: &Place, visit: &mut dyn FnMut(&mut Self, &Place, PouId) -> Checked<()>) -> Checked<()> {
+        match *self.cx.types.kind(place.ty) {
+            TypeKind::Instance(pou) => visit(self, place, pou),
+            TypeKind::Array { .. } => self.each_element(place, &mut |body, element| body.each_instance(element, visit)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Loops over the elements of an array, unless `visit` has nothing to do for them.
+    fn each_element(&mut self, array: &Place, visit: &mut dyn FnMut(&mut Self, &Place) -> Checked<()>) -> Checked<()> {
+        let TypeKind::Array { element, dims } = self.cx.types.kind(array.ty).clone() else { return Err(Failed) };
+        let counters: Vec<_> = dims.iter().map(|_| self.temporary(DINT)).collect();
+        let indices: Vec<_> = counters.iter().map(|counter| super::body::read(counter, Scalar::I32)).collect();
+        let mut code = self.capture(|body| visit(body, &step(array, Step::Index(indices.clone()), element)))?.0;
+        if code.is_empty() {
+            return Ok(());
+        }
+        for ((counter, index), (low, high)) in counters.into_iter().zip(indices).zip(dims).rev() {
+            let label = self.label();
+            let mut pass = vec![self.break_if(index.clone().with(BinOp::Gt, (high - low).into()), label)];
+            pass.append(&mut code);
+            pass.push(self.assignment(counter.clone(), index.with(BinOp::Add, 1)));
+            code = vec![self.assignment(counter, Term::int(Scalar::I32, 0)), self.stmt(StmtKind::Loop(label, pass))];
+        }
+        self.out.append(&mut code);
+        Ok(())
+    }
+}

@@ -1,0 +1,349 @@
+//! Values that stc cannot know: a lost wire, and the parts of a library that is not there.
+//!
+//! An unknown type is a block with no body, which gains a pin for each member that code uses. An
+//! unknown function is one with no body for each list of arguments. Nothing tells an input from a
+//! VAR_IN_OUT, so every variable that a call is given may come back changed.
+
+use super::body::{Body, read};
+use super::missing::Wanted;
+use super::name::{Access, Named};
+use super::operand::Operand;
+use super::pointer::{address, field};
+use super::scope::{PROJECT, ScopeId};
+use super::types::Class;
+use super::variable::made;
+use super::{Checked, Checker};
+use crate::ir::{Arg, Call, Origin, Place, PouKind, RoutineId, RoutineKind, Scalar, StmtKind, Term, TypeId, Unspecified, Value, Variable};
+use stc_grammar::Span;
+use stc_grammar::ast::{self, Ident, Initializer, Name, Section};
+use std::borrow::Cow;
+
+/// A value that takes whatever type its context needs.
+#[derive(Clone, Debug)]
+pub(super) struct Unknown {
+    why: Unspecified,
+    /// The pin or result that holds it in the C, where the library is linked in.
+    held: Option<Place>,
+}
+
+impl Unknown {
+    pub fn lost_wire() -> Self {
+        Self { why: Unspecified::LostWire, held: None }
+    }
+
+    pub fn external() -> Self {
+        Self { why: Unspecified::External, held: None }
+    }
+
+    pub fn is_external(&self) -> bool {
+        self.why == Unspecified::External
+    }
+}
+
+/// A name in a missing library, or a member of an instance that comes from one.
+pub(super) struct StubPath {
+    holder: Option<Place>,
+    /// The names after the holder, joined by `_`.
+    path: String,
+}
+
+impl StubPath {
+    pub fn of(holder: Place) -> Self {
+        Self { holder: Some(holder), path: String::new() }
+    }
+
+    pub fn free(name: &Name) -> Self {
+        Self { holder: None, path: name.to_string() }
+    }
+
+    /// A member that an instance of the project's own block has from a missing base.
+    pub fn inherited(instance: Place, name: &str) -> Self {
+        Self { holder: Some(instance), path: name.to_owned() }
+    }
+
+    pub fn member(self, name: &Name) -> Self {
+        Self { path: if self.path.is_empty() { name.to_string() } else { format!("{}_{name}", self.path) }, ..self }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn is_stub(&self, ty: TypeId) -> bool {
+        matches!(self.types.class(ty), Class::Instance(pou) if self.pou_info(pou).syntax.is_none())
+    }
+
+    pub(super) fn stub_type(&mut self, name: &Ident) -> TypeId {
+        if let Some(&ty) = self.missing.types.get(&name.name) {
+            return ty;
+        }
+        let pou = self.add_empty_pou(name.clone(), PouKind::FunctionBlock, PROJECT, Origin::User);
+        let body = self.reserve_routine(name.name.as_str(), PROJECT, name.span);
+        (self.routines[body].kind, self.routines[body].owner) = (RoutineKind::Body, Some(pou));
+        self.pous[pou].body = Some(body);
+        self.missing.types.insert(name.name.clone(), self.instance_type(pou));
+        self.instance_type(pou)
+    }
+
+    /// The type of a variable that only ever holds unknown values.
+    pub(super) fn unknown_type(&mut self, span: Span) -> TypeId {
+        self.stub_type(&Ident::new("__UNKNOWN", span))
+    }
+
+    fn stub_function(&mut self, name: &str, params: Vec<(Name, Section, TypeId)>, result: Option<TypeId>, span: Span) -> RoutineId {
+        let signature = (Name::new(name), params, result);
+        if let Some(&routine) = self.missing.functions.get(&signature) {
+            return routine;
+        }
+        let uses = self.missing.overloads.entry(signature.0.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        let name = if *uses == 1 { name.to_owned() } else { format!("{name}__{uses}") };
+        let id = self.reserve_routine(&name, PROJECT, span);
+        let local = |name: &str, section, ty| Variable { hidden: false, ..made(name, ty, section, span) };
+        let routine = &mut self.routines[id];
+        routine.kind = RoutineKind::Function;
+        routine.locals = signature.1.iter().map(|(name, section, ty)| local(name.as_str(), *section, *ty)).collect();
+        routine.params = routine.locals.len();
+        routine.result = result.map(|_| routine.params as u32);
+        routine.locals.extend(result.map(|ty| local(&name, Section::Var, ty)));
+        self.missing.functions.insert(signature, id);
+        id
+    }
+}
+
+/// An argument of a stub.
+struct Passed<'e> {
+    name: Name,
+    arg: Arg,
+    ty: TypeId,
+    /// Where an output goes, and whether it is negated.
+    target: Option<(&'e ast::Expr, bool)>,
+}
+
+impl Body<'_, '_> {
+    pub fn unknown_name(&mut self, wanted: Wanted, name: &Ident) -> Named {
+        if self.cx.names.scopes[self.scope].open_ended
+            && let Ok(this) = self.this(name.span)
+        {
+            return Named::Stub(StubPath::inherited(this.place, name.name.as_str()));
+        }
+        self.cx.note_missing(wanted, name, self.scope);
+        Named::Stub(StubPath::free(&name.name))
+    }
+
+    /// What an unknown pointer points at may be any variable of the project, which stc cannot follow.
+    pub fn unknown_pointee(&mut self, span: Span) -> Checked<Named> {
+        self.cx.needs_missing(span, "what this points at")
+    }
+
+    /// Parts the arguments that a block declares from those that it may have from a missing base.
+    pub fn split_inherited(&self, scope: ScopeId, args: &[ast::Arg]) -> (Option<Vec<ast::Arg>>, Vec<ast::Arg>) {
+        if !self.cx.names.scopes[scope].open_ended {
+            return (None, Vec::new());
+        }
+        let (known, foreign) = args.iter().cloned().partition(|arg| match arg {
+            ast::Arg::Input { name, .. } | ast::Arg::Output { name, .. } => self.cx.names.member(scope, &name.name).is_some(),
+            ast::Arg::Positional(_) => false,
+        });
+        (Some(known), foreign)
+    }
+
+    /// The pin of a stub that has this path and type, if the holder is a stub.
+    fn stub_pin(&mut self, path: &StubPath, ty: TypeId, section: Section) -> Option<Place> {
+        let holder = path.holder.as_ref().filter(|holder| self.cx.is_stub(holder.ty) && !self.cx.is_stub(ty))?;
+        let Class::Instance(pou) = self.cx.types.class(holder.ty) else { return None };
+        let base = if path.path.is_empty() { "VALUE" } else { &path.path };
+        let members = &mut self.cx.pous[pou].members;
+        let clashes = members.iter().any(|member| member.name.is(base) && member.ty != ty);
+        let name = if clashes { Cow::Owned(format!("{base}__{}", ty.0)) } else { Cow::Borrowed(base) };
+        let index = members.iter().position(|member| member.name.is(&name)).unwrap_or_else(|| {
+            members.push(Variable { hidden: false, ..made(&name, ty, section, self.span) });
+            members.len() - 1
+        });
+        Some(field(holder, index as u32, ty))
+    }
+
+    /// Whether a stub can hold a value of this type. One that held instances might come to hold itself.
+    fn can_be_pin(&mut self, ty: TypeId) -> bool {
+        self.cx.types.open_rank(ty).is_none() && self.cx.layout(ty).is_ok_and(|layout| !layout.has_stub)
+    }
+
+    pub fn read_stub(&mut self, path: StubPath, hint: Option<TypeId>) -> Operand {
+        let held = hint.filter(|&ty| self.cx.types.scalar(ty).is_some()).and_then(|ty| self.stub_pin(&path, ty, Section::Output));
+        path.holder.iter().for_each(|holder| self.touch(holder));
+        Operand::Unknown(Unknown { held, ..Unknown::external() })
+    }
+
+    /// An operand as a value of its own type. An instance is passed by its address.
+    fn as_it_stands(&mut self, operand: Operand, span: Span) -> Checked<(Value, TypeId)> {
+        match operand {
+            Operand::Object(place) if !self.can_be_pin(place.ty) || matches!(self.cx.types.class(place.ty), Class::Instance(_)) => {
+                let ty = self.cx.types.pointer(place.ty);
+                Ok((Value::Scalar(address(place)), ty))
+            }
+            operand => {
+                let ty = self.natural_type(&operand, None)?;
+                Ok((self.coerce(operand, ty, span)?, ty))
+            }
+        }
+    }
+
+    /// Keeps what is stored in a stub, since it may be a pointer that the library later writes through.
+    pub fn store_stub(&mut self, path: &StubPath, operand: Operand, span: Span) -> Checked<()> {
+        if matches!(operand, Operand::Unknown(_)) {
+            return Ok(());
+        }
+        let (value, ty) = self.as_it_stands(operand, span)?;
+        match self.stub_pin(path, ty, Section::Input) {
+            Some(pin) => self.write(pin, value),
+            None if matches!(self.cx.types.class(ty), Class::Pointer(_)) => return self.cx.needs_missing(span, "where this pointer goes"),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// A value for a parameter whose type is unknown.
+    pub fn wrap_in_stub(&mut self, operand: Operand, ty: TypeId, span: Span) -> Checked<Value> {
+        let place = self.temporary(ty);
+        self.write(place.clone(), Value::Constant(Default::default()));
+        self.store_stub(&StubPath::of(place.clone()), operand, span)?;
+        Ok(Value::Copy(place))
+    }
+
+    pub fn initialise_stub(&mut self, place: &Place, init: &Initializer) -> Checked<()> {
+        match init {
+            Initializer::Expr(expr) => {
+                let operand = self.expr(expr, None)?;
+                self.store_stub(&StubPath::of(place.clone()), operand, expr.span)
+            }
+            Initializer::Array(items, _) => items.iter().flat_map(|item| &item.value).try_for_each(|init| self.initialise_stub(place, init)),
+            Initializer::Struct(fields, _) => fields.iter().try_for_each(|(name, init)| match init {
+                Initializer::Expr(expr) => {
+                    let operand = self.expr(expr, None)?;
+                    self.store_stub(&StubPath::of(place.clone()).member(&name.name), operand, expr.span)
+                }
+                _ => self.initialise_stub(place, init),
+            }),
+        }
+    }
+
+    /// An unknown scalar, which runs as the default value of its type.
+    pub fn arbitrary(&mut self, unknown: Unknown, ty: TypeId, scalar: Scalar) -> Checked<Term> {
+        let place = self.temporary(ty);
+        let value = match unknown.held.filter(|held| self.cx.types.scalar(held.ty) == Some(scalar)) {
+            Some(held) => Value::Scalar(read(&held, scalar)),
+            None => self.default_value(ty)?,
+        };
+        self.write(place.clone(), value);
+        self.emit(StmtKind::Unspecified(place.clone(), unknown.why));
+        Ok(read(&place, scalar))
+    }
+
+    pub fn materialise(&mut self, unknown: Unknown, ty: TypeId, span: Span) -> Checked<Value> {
+        if let Some(scalar) = self.cx.types.scalar(ty) {
+            return self.arbitrary(unknown, ty, scalar).map(Value::Scalar);
+        }
+        match unknown.held {
+            _ if self.cx.is_stub(ty) => Ok(Value::Constant(Default::default())),
+            _ if !unknown.is_external() => self.cx.unsupported(span, "a lost wire that carries a string or a structure"),
+            Some(held) if held.ty == ty => Ok(Value::Copy(held)),
+            _ => {
+                let result = self.temporary(ty);
+                let routine = self.cx.stub_function("__UNKNOWN_VALUE", Vec::new(), Some(ty), span);
+                self.emit(StmtKind::Call(Call { routine, instance: None, dynamic: false, args: Vec::new(), result: Some(result.clone()) }));
+                Ok(Value::Copy(result))
+            }
+        }
+    }
+
+    fn stub_argument<'e>(&mut self, position: usize, arg: &'e ast::Arg) -> Checked<Option<Passed<'e>>> {
+        let (name, expr) = match arg {
+            ast::Arg::Positional(expr) => (Name::new(format!("IN{}", position + 1)), expr),
+            ast::Arg::Input { name, value: Some(expr) } => (name.name.clone(), expr),
+            ast::Arg::Output { name, negated, target: Some(target) } => {
+                let named = self.capture(|body| body.designate(target, None))?.1;
+                let ty = self.stored_type(&named)?.filter(|&ty| self.can_be_pin(ty)).unwrap_or(super::types::DINT);
+                let arg = Arg::Out(Some(self.temporary(ty)));
+                return Ok(Some(Passed { name: name.name.clone(), arg, ty, target: Some((target, *negated)) }));
+            }
+            _ => return Ok(None),
+        };
+        let (arg, ty) = match self.designate(expr, None)? {
+            Named::Place(place, Access::Free) if self.can_be_pin(place.ty) && !matches!(self.cx.types.class(place.ty), Class::Instance(_)) => {
+                let place = self.freeze_place(place);
+                self.touch(&place);
+                (Arg::InOut(place.clone()), place.ty)
+            }
+            named => {
+                let operand = match named {
+                    Named::Place(place, _) if self.cx.is_stub(place.ty) => Operand::Object(place),
+                    named => self.read(named, None, expr.span)?,
+                };
+                let (value, ty) = self.as_it_stands(operand, expr.span)?;
+                (Arg::In(value), ty)
+            }
+        };
+        Ok(Some(Passed { name, arg, ty, target: None }))
+    }
+
+    pub fn call_stub(&mut self, path: StubPath, args: &[ast::Arg], hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+        let path = StubPath { holder: path.holder.map(|holder| self.freeze_place(holder)), ..path };
+        let mut passed = Vec::new();
+        for (position, arg) in args.iter().enumerate() {
+            passed.extend(self.stub_argument(position, arg)?);
+        }
+        path.holder.iter().for_each(|holder| self.touch(holder));
+        let held = match &path.holder {
+            Some(instance) if path.path.is_empty() => self.call_stub_block(instance, &passed).map(|()| None)?,
+            _ => self.call_stub_function(path, &passed, hint, span),
+        };
+        for Passed { arg, target, .. } in passed {
+            if let (Arg::Out(held), Some((target, negated))) = (arg, target) {
+                self.deliver(Operand::Unknown(Unknown { held, ..Unknown::external() }), target, negated)?;
+            }
+        }
+        Ok(Operand::Unknown(Unknown { held, ..Unknown::external() }))
+    }
+
+    fn call_stub_block(&mut self, instance: &Place, passed: &[Passed<'_>]) -> Checked<()> {
+        let Class::Instance(pou) = self.cx.types.class(instance.ty) else { return Err(super::Failed) };
+        let mut results = Vec::new();
+        for Passed { name, arg, ty, .. } in passed {
+            let Some(pin) = self.stub_pin(&StubPath::of(instance.clone()).member(name), *ty, section(arg)) else { continue };
+            match arg {
+                Arg::In(value) => self.write(pin, value.clone()),
+                Arg::InOut(place) => {
+                    self.copy(place, pin.clone());
+                    results.push((pin, place.clone(), true));
+                }
+                Arg::Out(place) => results.extend(place.clone().map(|place| (pin, place, false))),
+            }
+        }
+        self.cx.pous[pou].body.into_iter().for_each(|body| self.call_plain(body, Some(instance.clone())));
+        for (pin, place, shared) in results {
+            let value = if shared { self.materialise(Unknown { held: Some(pin), ..Unknown::external() }, place.ty, self.span)? } else { self.value_at(&pin) };
+            self.write(place, value);
+        }
+        Ok(())
+    }
+
+    fn call_stub_function(&mut self, path: StubPath, passed: &[Passed<'_>], hint: Option<TypeId>, span: Span) -> Option<Place> {
+        let mut params: Vec<_> = passed.iter().map(|passed| (passed.name.clone(), section(&passed.arg), passed.ty)).collect();
+        let mut args: Vec<_> = passed.iter().map(|passed| passed.arg.clone()).collect();
+        let mut name = path.path;
+        if let Some(holder) = path.holder {
+            name = format!("{}_{name}", self.cx.types.describe(holder.ty).replace('.', "_"));
+            params.insert(0, (Name::new("__instance"), Section::Input, self.cx.types.pointer(holder.ty)));
+            args.insert(0, Arg::In(Value::Scalar(address(holder))));
+        }
+        let result = hint.filter(|&ty| self.can_be_pin(ty)).map(|ty| self.temporary(ty));
+        let routine = self.cx.stub_function(&name, params, result.as_ref().map(|result| result.ty), span);
+        self.emit(StmtKind::Call(Call { routine, instance: None, dynamic: false, args, result: result.clone() }));
+        result
+    }
+}
+
+fn section(arg: &Arg) -> Section {
+    match arg {
+        Arg::In(_) => Section::Input,
+        Arg::InOut(_) => Section::InOut,
+        Arg::Out(_) => Section::Output,
+    }
+}

@@ -1,0 +1,96 @@
+//! Durations, dates and times of day: their literals and their arithmetic.
+
+use super::body::Body;
+use super::operand::{Operand, fits};
+use super::types::{Class, Clock, LREAL};
+use super::{Checked, Failed, codes};
+use crate::ir::{BinOp, Read, Scalar, Term, TypeId};
+use stc_grammar::Span;
+use stc_grammar::ast::TimeKind;
+
+pub(super) const SECOND: i64 = 1_000_000_000;
+
+/// A count of `unit` nanoseconds as a count of the clock's own.
+pub(super) fn rescale(term: Term, unit: i64, to: Clock) -> Term {
+    if unit >= to.unit {
+        term.cast(to.scalar).with(BinOp::Mul, (unit / to.unit).into())
+    } else {
+        term.with(BinOp::Div, (to.unit / unit).into()).cast(to.scalar)
+    }
+}
+
+impl Body<'_, '_> {
+    pub fn clock(&self, ty: TypeId) -> Checked<Clock> {
+        if let Class::Time(clock) = self.cx.types.class(ty) { Ok(clock) } else { Err(Failed) }
+    }
+
+    /// The time of this tick.
+    pub fn now(&self, long: bool) -> Checked<Operand> {
+        let ty = self.cx.types.time(TimeKind::Duration, long);
+        Ok(Operand::Scalar(rescale(Term::leaf(Scalar::I64, Read::Clock), 1, self.clock(ty)?), ty))
+    }
+
+    pub fn time_literal(&mut self, kind: TimeKind, long: bool, nanos: i64, span: Span) -> Checked<Operand> {
+        let ty = self.cx.types.time(kind, long);
+        let Clock { scalar, unit, .. } = self.clock(ty)?;
+        let count = i128::from(nanos / unit);
+        if !fits(count, scalar) {
+            let message = format!("{} cannot hold this on {}", self.cx.types.describe(ty), self.cx.target.name());
+            return self.cx.fail(codes::OUT_OF_RANGE.at(span, message));
+        }
+        Ok(Operand::Scalar(Term::int(scalar, count), ty))
+    }
+
+    pub fn time_arithmetic(&mut self, op: BinOp, left: Operand, right: Operand, span: Span) -> Checked<Operand> {
+        let kind = |operand: &Operand| match self.class_of(operand) {
+            Some(Class::Time(clock)) => Some(clock.kind),
+            _ if matches!(operand, Operand::Unknown(_)) && matches!(op, BinOp::Add | BinOp::Sub) => Some(TimeKind::Duration),
+            _ => None,
+        };
+        match (op, kind(&left), kind(&right)) {
+            (BinOp::Add | BinOp::Sub, Some(TimeKind::Duration), Some(TimeKind::Duration)) => {
+                let ty = self.common_type(&[&left, &right], None, "", span)?;
+                Ok(Operand::Scalar(self.term(left, ty, span)?.binary(op, self.term(right, ty, span)?), ty))
+            }
+            (BinOp::Add | BinOp::Sub, Some(_), Some(TimeKind::Duration)) => self.shift_moment(op, left, right, span),
+            (BinOp::Add, Some(TimeKind::Duration), Some(_)) => self.shift_moment(op, right, left, span),
+            (BinOp::Sub, Some(a), Some(b)) if a == b => {
+                let moment = self.common_type(&[&left, &right], None, "", span)?;
+                let clock = self.clock(moment)?;
+                let ty = self.cx.types.time(TimeKind::Duration, clock.unit == 1);
+                let difference = self.term(left, moment, span)?.binary(op, self.term(right, moment, span)?);
+                Ok(Operand::Scalar(rescale(difference, clock.unit, self.clock(ty)?), ty))
+            }
+            (BinOp::Mul | BinOp::Div, Some(TimeKind::Duration), None) => self.scale(op, left, right, span),
+            (BinOp::Mul, None, Some(TimeKind::Duration)) => self.scale(op, right, left, span),
+            _ => self.bad_operands(super::arithmetic::symbol(op), &[&left, &right], span),
+        }
+    }
+
+    /// Adds a time to a moment, or takes it away.
+    pub fn shift_moment(&mut self, op: BinOp, moment: Operand, time: Operand, span: Span) -> Checked<Operand> {
+        let ty = self.natural_type(&moment, None)?;
+        let time_type = time.ty().unwrap_or(self.cx.types.time(TimeKind::Duration, false));
+        let time = rescale(self.term(time, time_type, span)?, self.clock(time_type)?.unit, self.clock(ty)?);
+        Ok(Operand::Scalar(self.term(moment, ty, span)?.binary(op, time), ty))
+    }
+
+    /// Multiplies or divides a duration by a number.
+    fn scale(&mut self, op: BinOp, duration: Operand, factor: Operand, span: Span) -> Checked<Operand> {
+        let ty = self.natural_type(&duration, None)?;
+        let duration = self.term(duration, ty, span)?;
+        let factor = match (self.class_of(&factor), factor) {
+            (Some(Class::Real(_)), factor) | (_, factor @ Operand::Real(..)) => self.term(factor, LREAL, span)?,
+            (_, factor) => {
+                let factor = self.integer(factor, "the factor of a time", span)?;
+                // A negative divisor must not turn into a large unsigned one.
+                factor.cast(if op == BinOp::Div && duration.ty == Scalar::U32 { Scalar::I64 } else { duration.ty })
+            }
+        };
+        let (scalar, duration) = (duration.ty, duration.cast(factor.ty));
+        if op == BinOp::Div {
+            self.guard_divisor(&factor, span);
+        }
+        Ok(Operand::Scalar(duration.binary(op, factor).cast(scalar), ty))
+    }
+}
