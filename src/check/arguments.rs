@@ -37,14 +37,19 @@ impl Body<'_, '_> {
         let mut ordered = callee.ordered.clone();
         let unnamed = args.iter().filter(|arg| matches!(arg, Arg::Positional(_))).count();
         // The standard lists outputs among the unnamed arguments, and CODESYS does not.
-        let inputs = ordered.iter().filter(|&&home| self.cx.variable(home).section != Section::Output).count();
+        let inputs =
+            ordered.iter().filter(|&&home| self.cx.variable(home).section != Section::Output).count();
         ordered.retain(|&home| unnamed > inputs || self.cx.variable(home).section != Section::Output);
-        let (mut ordered, mut connections, mut seen) = (ordered.into_iter(), Vec::new(), rustc_hash::FxHashSet::default());
+        let (mut ordered, mut connections, mut seen) =
+            (ordered.into_iter(), Vec::new(), rustc_hash::FxHashSet::default());
         for arg in args {
             let (name, expr, negated) = match arg {
                 Arg::Positional(expr) => {
                     let Some(home) = ordered.next() else {
-                        return self.cx.fail(codes::ARGUMENTS.at(expr.span, format!("too many arguments for `{}`", callee.name)));
+                        return self.cx.fail(
+                            codes::ARGUMENTS
+                                .at(expr.span, format!("too many arguments for `{}`", callee.name)),
+                        );
                     };
                     (Ident { name: self.cx.variable(home).name.clone(), span: expr.span }, Some(expr), false)
                 }
@@ -54,7 +59,9 @@ impl Body<'_, '_> {
             let (index, var, Variable { section, ty, .. }) = self.pin(callee, &name)?;
             let problem = match (arg, section) {
                 (Arg::Input { .. }, Section::Output) => Some("is an output; connect it with `=>`"),
-                (Arg::Output { .. }, Section::Input | Section::InOut) => Some("is not an output; give it with `:=`"),
+                (Arg::Output { .. }, Section::Input | Section::InOut) => {
+                    Some("is not an output; give it with `:=`")
+                }
                 _ => (!seen.insert(index)).then_some("is given twice"),
             };
             if let Some(problem) = problem {
@@ -77,7 +84,8 @@ impl Body<'_, '_> {
         {
             return Ok((index, var, Variable { init: Default::default(), ..variable.clone() }));
         }
-        let error = codes::ARGUMENTS.at(name.span, format!("`{}` has no parameter `{}`", callee.name, name.name));
+        let error =
+            codes::ARGUMENTS.at(name.span, format!("`{}` has no parameter `{}`", callee.name, name.name));
         let pins: Vec<_> = callee.ordered.iter().map(|&home| self.cx.variable(home).name.clone()).collect();
         self.cx.fail(error.suggest(name.name.as_str(), pins))
     }
@@ -96,7 +104,13 @@ impl Body<'_, '_> {
 
     /// The place that a VAR_IN_OUT or a reference of type `ty` shares. Where that is only a copy,
     /// the second place is the variable to copy it back to.
-    pub fn shared_place(&mut self, named: Named, ty: TypeId, read_only: bool, span: Span) -> Checked<(Place, Option<Place>)> {
+    pub fn shared_place(
+        &mut self,
+        named: Named,
+        ty: TypeId,
+        read_only: bool,
+        span: Span,
+    ) -> Checked<(Place, Option<Place>)> {
         let named = match named {
             Named::Property(receiver, property) => self.get(receiver, property, span)?,
             Named::Super(receiver) => Named::Place(receiver.place, Access::Free),
@@ -115,9 +129,19 @@ impl Body<'_, '_> {
                 self.view(place, ty, span)
             }
             Named::Place(place, _) if self.cx.is_stub(ty) => Ok((pointee(address(place), ty), None)),
-            named if read_only || matches!(named, Named::Stub(_) | Named::Place(..) | Named::Value(Operand::Unknown(_))) => {
+            named
+                if read_only
+                    || matches!(
+                        named,
+                        Named::Stub(_) | Named::Place(..) | Named::Value(Operand::Unknown(_))
+                    ) =>
+            {
                 let operand = self.read(named, Some(ty), span)?;
-                let ty = if self.cx.types.open_rank(ty).is_some() { self.natural_type(&operand, None)? } else { ty };
+                let ty = if self.cx.types.open_rank(ty).is_some() {
+                    self.natural_type(&operand, None)?
+                } else {
+                    ty
+                };
                 let (value, copy) = (self.coerce(operand, ty, span)?, self.temporary(ty));
                 self.write(copy.clone(), value);
                 Ok((copy, None))
@@ -129,14 +153,20 @@ impl Body<'_, '_> {
     /// A variable seen as the type of the parameter that shares it.
     fn view(&mut self, place: Place, ty: TypeId, span: Span) -> Checked<(Place, Option<Place>)> {
         let types = &self.cx.types;
-        let by_reference = self.cx.target.passes_by_reference();
-        let rank = |ty| if let TypeKind::Array { dims, .. } = types.kind(ty) { Some(dims.len()) } else { types.open_rank(ty) };
+        let rank = |ty| {
+            if let TypeKind::Array { dims, .. } = types.kind(ty) {
+                Some(dims.len())
+            } else {
+                types.open_rank(ty)
+            }
+        };
         match (types.kind(place.ty), types.kind(ty)) {
             _ if types.same(place.ty, ty) => Ok((place, None)),
-            (TypeKind::Array { element: a, .. } | TypeKind::OpenArray { element: a }, TypeKind::OpenArray { element: b })
-                if types.same(*a, *b) && rank(place.ty) == rank(ty) => Ok((place, None)),
+            (
+                TypeKind::Array { element: a, .. } | TypeKind::OpenArray { element: a },
+                TypeKind::OpenArray { element: b },
+            ) if types.same(*a, *b) && rank(place.ty) == rank(ty) => Ok((place, None)),
             (TypeKind::Pointer(_), TypeKind::Pointer(_)) => Ok((place, None)),
-            (&TypeKind::Instance(pou), &TypeKind::Instance(base)) if by_reference && self.cx.is_a(pou, base)? => Ok((place, None)),
             _ => self.view_as_other(place, ty, span),
         }
     }
@@ -144,7 +174,14 @@ impl Body<'_, '_> {
     fn view_as_other(&mut self, place: Place, ty: TypeId, span: Span) -> Checked<(Place, Option<Place>)> {
         let by_reference = self.cx.target.passes_by_reference();
         match (self.cx.types.class(place.ty), self.cx.types.class(ty)) {
-            (Class::Integer(a) | Class::Enum(a), Class::Integer(b)) | (Class::Integer(a), Class::Enum(b)) if a == b => Ok((place, None)),
+            (Class::Integer(a) | Class::Enum(a), Class::Integer(b)) | (Class::Integer(a), Class::Enum(b))
+                if a == b =>
+            {
+                Ok((place, None))
+            }
+            (Class::Instance(pou), Class::Instance(base)) if by_reference && self.cx.is_a(pou, base)? => {
+                Ok((place, None))
+            }
             (Class::Text { wide: a, capacity: own }, Class::Text { wide: b, capacity }) if a == b => {
                 if by_reference && own > capacity {
                     return Ok((pointee(address(place), ty), None));
@@ -154,19 +191,26 @@ impl Body<'_, '_> {
                 self.write(copy.clone(), Value::Copy(place.clone()));
                 Ok((copy, Some(place)))
             }
-            (Class::Aggregate, Class::Aggregate) if by_reference && self.extends_structure(place.ty, ty)? => {
+            (Class::Aggregate, Class::Aggregate)
+                if by_reference && self.extends_structure(place.ty, ty)? =>
+            {
                 Ok((pointee(address(place), ty), None))
             }
             _ => {
                 let [own, wanted] = [place.ty, ty].map(|ty| self.cx.types.describe(ty));
-                self.cx.fail(codes::MISMATCH.at(span, format!("expected a variable of type {wanted}, found one of {own}")))
+                self.cx.fail(
+                    codes::MISMATCH
+                        .at(span, format!("expected a variable of type {wanted}, found one of {own}")),
+                )
             }
         }
     }
 
     fn extends_structure(&mut self, ty: TypeId, base: TypeId) -> Checked<bool> {
         let (fields, inherited) = (self.cx.fields(ty)?, self.cx.fields(base)?);
-        Ok(!inherited.is_empty() && fields.len() >= inherited.len() && fields.values().zip(inherited.values()).all(|(a, b)| a == b))
+        Ok(!inherited.is_empty()
+            && fields.len() >= inherited.len()
+            && fields.values().zip(inherited.values()).all(|(a, b)| a == b))
     }
 
     /// What a parameter of type ANY receives: the class, address and size of a variable.
@@ -189,7 +233,11 @@ impl Body<'_, '_> {
         let classes = self.cx.system_type("TYPE_CLASS", expr.span)?;
         let class = self.qualified_enumerator(classes, &Ident::new(class, expr.span))?;
         let size = self.integer(size, "", expr.span)?.cast(Scalar::I32);
-        let parts: [(Term, TypeId); 3] = [(self.term(class, classes, expr.span)?, classes), (address(place), pointer), (size, super::types::DINT)];
+        let parts: [(Term, TypeId); 3] = [
+            (self.term(class, classes, expr.span)?, classes),
+            (address(place), pointer),
+            (size, super::types::DINT),
+        ];
         for (index, (term, ty)) in (0..).zip(parts) {
             self.assign(field(&descriptor, index, ty), term);
         }
@@ -208,7 +256,8 @@ impl Body<'_, '_> {
             (TypeKind::Array { .. } | TypeKind::OpenArray { .. }, _) => "ARRAY",
             (TypeKind::Time { .. }, "DT") => "DATEANDTIME",
             (TypeKind::Time { .. }, "TOD") => "TIMEOFDAY",
-            (TypeKind::Time { .. }, "TIME" | "DATE" | "LTIME") | (TypeKind::Number(_) | TypeKind::BitString(_), _) => &name,
+            (TypeKind::Time { .. }, "TIME" | "DATE" | "LTIME")
+            | (TypeKind::Number(_) | TypeKind::BitString(_), _) => &name,
             _ => "USERDEF",
         };
         format!("TYPE_{class}")

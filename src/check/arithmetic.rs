@@ -64,9 +64,10 @@ fn fold(op: BinOp, left: &Operand, right: &Operand) -> Option<Operand> {
     let compute = |ty: Scalar, a: f64, b: f64| ty.to_float(op.eval(ty, ty.of_float(a), ty.of_float(b)));
     match op {
         BinOp::Div if b.0 == 0.0 => None,
-        BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Pow => {
-            Some(Operand::Real(compute(Scalar::F64, a.0, b.0), compute(Scalar::F32, a.1.into(), b.1.into()) as f32))
-        }
+        BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Pow => Some(Operand::Real(
+            compute(Scalar::F64, a.0, b.0),
+            compute(Scalar::F32, a.1.into(), b.1.into()) as f32,
+        )),
         _ => op.compares().then(|| Operand::bool(Term::bool(op.holds(a.0, b.0)))),
     }
 }
@@ -75,29 +76,51 @@ impl Body<'_, '_> {
     /// An operand of type `ty`, or of one that converts to it, as a `scalar` that has not wrapped.
     pub fn widened(&mut self, operand: Operand, ty: TypeId, scalar: Scalar, span: Span) -> Checked<Term> {
         Ok(match operand {
-            Operand::Scalar(term, from) if !matches!(self.cx.types.class(from), Class::Time(_)) => term.cast(scalar),
+            Operand::Scalar(term, from) if !matches!(self.cx.types.class(from), Class::Time(_)) => {
+                term.cast(scalar)
+            }
             Operand::Int(number) => Term::int(scalar, number),
             operand => self.term(operand, ty, span)?.cast(scalar),
         })
     }
 
     /// Both operands in one machine type: that of `ty`, unless one is held wider already.
-    fn aligned(&mut self, left: Operand, right: Operand, ty: TypeId, scalar: Scalar, span: Span) -> Checked<(Term, Term)> {
-        let is_wide = |operand: &Operand| matches!(operand, Operand::Scalar(term, _) if term.ty.bits() > scalar.bits());
+    fn aligned(
+        &mut self,
+        left: Operand,
+        right: Operand,
+        ty: TypeId,
+        scalar: Scalar,
+        span: Span,
+    ) -> Checked<(Term, Term)> {
+        let is_wide =
+            |operand: &Operand| matches!(operand, Operand::Scalar(term, _) if term.ty.bits() > scalar.bits());
         let scalar = if is_wide(&left) || is_wide(&right) { promoted(scalar) } else { scalar };
         Ok((self.widened(left, ty, scalar, span)?, self.widened(right, ty, scalar, span)?))
     }
 
     /// `+`, `-`, `*`, `/` and `MOD`.
-    pub fn arithmetic(&mut self, op: BinOp, left: Operand, right: Operand, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    pub fn arithmetic(
+        &mut self,
+        op: BinOp,
+        left: Operand,
+        right: Operand,
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         if let Some(result) = fold(op, &left, &right) {
             return Ok(result);
         }
         let classes = [self.class_of(&left), self.class_of(&right)];
-        if classes.iter().any(|class| matches!(class, Some(Class::Pointer(_)))) && matches!(op, BinOp::Add | BinOp::Sub) {
+        if classes.iter().any(|class| matches!(class, Some(Class::Pointer(_))))
+            && matches!(op, BinOp::Add | BinOp::Sub)
+        {
             return self.pointer_arithmetic(op, left, right, span);
         }
-        if [&left, &right].iter().any(|operand| matches!(operand, Operand::Unknown(unknown) if unknown.is_external())) {
+        if [&left, &right]
+            .iter()
+            .any(|operand| matches!(operand, Operand::Unknown(unknown) if unknown.is_external()))
+        {
             return self.unknown_arithmetic(op, right, span);
         }
         if classes.iter().any(|class| matches!(class, Some(Class::Time(_)))) {
@@ -165,7 +188,13 @@ impl Body<'_, '_> {
         Ok(Operand::Unknown(Unknown::external()))
     }
 
-    pub fn power(&mut self, base: Operand, exponent: Operand, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    pub fn power(
+        &mut self,
+        base: Operand,
+        exponent: Operand,
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         if let Some(result) = fold(BinOp::Pow, &base, &exponent) {
             return Ok(result);
         }
@@ -173,10 +202,12 @@ impl Body<'_, '_> {
         if !matches!(self.cx.types.class(common), Class::Integer(_) | Class::Real(_)) {
             return self.bad_operands("**", &[&base, &exponent], span);
         }
-        let real = |operand: &Operand| operand.ty().filter(|&ty| matches!(self.cx.types.class(ty), Class::Real(_)));
+        let real =
+            |operand: &Operand| operand.ty().filter(|&ty| matches!(self.cx.types.class(ty), Class::Real(_)));
         let ty = self.real_for(real(&base).or(real(&exponent)).or(hint));
         let exact = exponent.ty().is_none_or(|own| self.cx.types.same(own, ty));
-        let (base, exponent) = (self.term(base, ty, span)?, self.term(exponent, if exact { ty } else { LREAL }, span)?);
+        let (base, exponent) =
+            (self.term(base, ty, span)?, self.term(exponent, if exact { ty } else { LREAL }, span)?);
         let scalar = base.ty;
         Ok(Operand::Scalar(base.cast(exponent.ty).binary(BinOp::Pow, exponent).cast(scalar), ty))
     }
@@ -186,7 +217,9 @@ impl Body<'_, '_> {
             (_, Operand::Int(number)) => Operand::Int(number.saturating_neg()),
             (_, Operand::Real(double, single)) => Operand::Real(-double, -single),
             (_, unknown @ Operand::Unknown(_)) => unknown,
-            (Some(Class::Real(_) | Class::Time(_)), Operand::Scalar(term, ty)) => Operand::Scalar(term.unary(UnOp::Neg), ty),
+            (Some(Class::Real(_) | Class::Time(_)), Operand::Scalar(term, ty)) => {
+                Operand::Scalar(term.unary(UnOp::Neg), ty)
+            }
             (Some(Class::Integer(scalar) | Class::Enum(scalar)), Operand::Scalar(term, _)) => {
                 let signed = Scalar::integer(scalar.bits(), true);
                 let term = self.narrow(term, promoted(signed), span);
@@ -213,17 +246,30 @@ impl Body<'_, '_> {
     }
 
     /// `AND`, `OR` and `XOR`, with both sides evaluated.
-    pub fn bitwise(&mut self, op: BinOp, left: Operand, right: Operand, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    pub fn bitwise(
+        &mut self,
+        op: BinOp,
+        left: Operand,
+        right: Operand,
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         if let Some(result) = fold(op, &left, &right) {
             return Ok(result);
         }
         let integers = [&left, &right].map(|operand| operand.ty().and_then(|ty| self.cx.types.integer(ty)));
-        let is_mask = |literal, scalar: Scalar| fits(literal, Scalar::integer(scalar.bits(), !scalar.is_signed()));
+        let is_mask =
+            |literal, scalar: Scalar| fits(literal, Scalar::integer(scalar.bits(), !scalar.is_signed()));
         let ty = match (integers, &left, &right) {
-            ([Some(a), Some(b)], ..) if a.is_signed() != b.is_signed() => bit_string(if a.bits() > b.bits() { a } else { b }),
+            ([Some(a), Some(b)], ..) if a.is_signed() != b.is_signed() => {
+                bit_string(if a.bits() > b.bits() { a } else { b })
+            }
             ([Some(scalar), _], Operand::Scalar(_, ty), &Operand::Int(mask))
             | ([_, Some(scalar)], &Operand::Int(mask), Operand::Scalar(_, ty))
-                if is_mask(mask, scalar) => *ty,
+                if is_mask(mask, scalar) =>
+            {
+                *ty
+            }
             _ => self.common_type(&[&left, &right], hint.or(Some(BOOL)), symbol(op), span)?,
         };
         let (ty, scalar) = match self.cx.types.class(ty) {
@@ -241,13 +287,17 @@ impl Body<'_, '_> {
         if let Some(result) = fold(op, &left, &right) {
             return Ok(result);
         }
-        if [&left, &right].iter().any(|operand| matches!(operand, Operand::Unknown(unknown) if unknown.is_external())) {
+        if [&left, &right]
+            .iter()
+            .any(|operand| matches!(operand, Operand::Unknown(unknown) if unknown.is_external()))
+        {
             return self.term(Operand::Unknown(Unknown::external()), BOOL, span).map(Operand::bool);
         }
         let ty = self.common_type(&[&left, &right], None, symbol(op), span)?;
         let (a, b) = match (self.cx.types.class(ty), self.cx.types.scalar(ty)) {
             (Class::Text { wide, .. }, _) => {
-                let order = self.call_runtime(if wide { "__WSTRCMP" } else { "__STRCMP" }, vec![left, right], span)?;
+                let order =
+                    self.call_runtime(if wide { "__WSTRCMP" } else { "__STRCMP" }, vec![left, right], span)?;
                 return self.compare(op, order, Operand::Int(0), span);
             }
             (_, Some(scalar)) => self.aligned(left, right, ty, scalar, span)?,

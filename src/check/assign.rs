@@ -26,7 +26,8 @@ impl Body<'_, '_> {
             self.bind_reference(named, target.span, value)?;
             return Ok(Operand::Int(0));
         }
-        let (mark, ty) = (self.out.len(), if op == AssignOp::Store { self.stored_type(&named)? } else { Some(BOOL) });
+        let (mark, ty) =
+            (self.out.len(), if op == AssignOp::Store { self.stored_type(&named)? } else { Some(BOOL) });
         let mut operand = self.expr(value, ty)?;
         if let Named::Place(place, _) | Named::Bit(place, ..) = &mut named {
             self.protect_place(place, mark);
@@ -77,7 +78,9 @@ impl Body<'_, '_> {
     pub fn store(&mut self, named: Named, operand: Operand, target: Span, source: Span) -> Checked<()> {
         match named {
             Named::Stub(path) => self.store_stub(&path, operand, source),
-            Named::Place(place, Access::Free) if self.cx.is_stub(place.ty) => self.store_stub(&StubPath::of(place), operand, source),
+            Named::Place(place, Access::Free) if self.cx.is_stub(place.ty) => {
+                self.store_stub(&StubPath::of(place), operand, source)
+            }
             Named::Place(place, access) => {
                 self.admit_write(access, target)?;
                 let value = self.coerce(operand, place.ty, source)?;
@@ -86,7 +89,10 @@ impl Body<'_, '_> {
             }
             Named::Bit(place, bit, access) => {
                 self.admit_write(access, target)?;
-                let (value, scalar) = (self.term(operand, BOOL, source)?, self.cx.types.scalar(place.ty).unwrap_or(Scalar::U64));
+                let (value, scalar) = (
+                    self.term(operand, BOOL, source)?,
+                    self.cx.types.scalar(place.ty).unwrap_or(Scalar::U64),
+                );
                 let others = read(&place, scalar).with(BinOp::And, !(1 << bit));
                 self.assign(place, others.or(value.cast(scalar).with(BinOp::Shl, bit.into())));
                 Ok(())
@@ -121,11 +127,14 @@ impl Body<'_, '_> {
     /// Writes a value. If that is the result of the call just before, the call stores it directly.
     pub fn write_result(&mut self, place: Place, value: Value) {
         let source = match &value {
-            Value::Scalar(Term { kind: ExprKind::Leaf(Read::Place(source)), .. }) | Value::Copy(source) => Some(source),
+            Value::Scalar(Term { kind: ExprKind::Leaf(Read::Place(source)), .. }) | Value::Copy(source) => {
+                Some(source)
+            }
             _ => None,
         };
         let is_fixed = !matches!(place.root, Root::Deref(..)) && super::order::has_fixed_indices(&place);
-        if let Some(source) = source.filter(|source| is_fixed && source.ty == place.ty && self.is_temporary(source))
+        if let Some(source) =
+            source.filter(|source| is_fixed && source.ty == place.ty && self.is_temporary(source))
             && let Some(StmtKind::Call(call)) = self.out.last_mut().map(|stmt| &mut stmt.kind)
             && call.result.as_ref() == Some(source)
         {

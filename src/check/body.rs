@@ -5,8 +5,8 @@ use super::scope::{Scope, ScopeId};
 use super::variable::made;
 use super::{Checked, Checker};
 use crate::ir::{
-    Constant, Fault, Label, Place, PouId, Read, Root, RoutineId, Scalar, Stmt, StmtKind, Storage, Term, TypeId, Value,
-    Variable,
+    Constant, Fault, Label, Place, PouId, Read, Root, RoutineId, Scalar, Stmt, StmtKind, Storage, Term,
+    TypeId, Value, Variable,
 };
 use rustc_hash::FxHashMap;
 use stc_grammar::Span;
@@ -125,7 +125,10 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 
     pub fn value_at(&self, place: &Place) -> Value {
-        self.cx.types.scalar(place.ty).map_or_else(|| Value::Copy(place.clone()), |scalar| Value::Scalar(read(place, scalar)))
+        self.cx
+            .types
+            .scalar(place.ty)
+            .map_or_else(|| Value::Copy(place.clone()), |scalar| Value::Scalar(read(place, scalar)))
     }
 
     pub fn constant_value(&self, constant: Constant, ty: TypeId) -> Value {

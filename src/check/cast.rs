@@ -35,7 +35,9 @@ impl Body<'_, '_> {
                     (Class::Time(source), Class::Time(wanted)) => self.time_to_time(term, source, wanted),
                     (Class::Time(_), _) => self.time_to_number(term, to, span),
                     (_, Class::Time(wanted)) => self.number_to_time(term, wanted, span),
-                    _ if self.cx.types.is_bit_string(from) => term.cast(self.cx.types.scalar(to).unwrap_or(Scalar::U64)),
+                    _ if self.cx.types.is_bit_string(from) => {
+                        term.cast(self.cx.types.scalar(to).unwrap_or(Scalar::U64))
+                    }
                     _ => self.number_to_number(term, to, span),
                 }
             }
@@ -90,7 +92,8 @@ impl Body<'_, '_> {
         match self.cx.types.class(to) {
             Class::Real(scalar) if counts > 1 => {
                 let term = self.share(term);
-                let [seconds, nanos] = [BinOp::Div, BinOp::Rem].map(|op| term.clone().with(op, counts).cast(Scalar::F64));
+                let [seconds, nanos] =
+                    [BinOp::Div, BinOp::Rem].map(|op| term.clone().with(op, counts).cast(Scalar::F64));
                 seconds.binary(BinOp::Add, nanos.with(BinOp::Div, counts)).cast(scalar)
             }
             _ => self.number_to_number(term.with(BinOp::Div, counts), to, span),
@@ -107,7 +110,9 @@ impl Body<'_, '_> {
         }
         let term = self.share(term).cast(Scalar::F64);
         let fraction = term.clone().binary(BinOp::Sub, term.clone().unary(UnOp::Trunc));
-        term.cast(to.scalar).with(BinOp::Mul, counts).binary(BinOp::Add, fraction.with(BinOp::Mul, counts).cast(to.scalar))
+        term.cast(to.scalar)
+            .with(BinOp::Mul, counts)
+            .binary(BinOp::Add, fraction.with(BinOp::Mul, counts).cast(to.scalar))
     }
 
     fn time_to_time(&mut self, term: Term, from: Clock, to: Clock) -> Term {
@@ -119,7 +124,8 @@ impl Body<'_, '_> {
         if from.scalar.is_signed() {
             since_midnight = since_midnight.with(BinOp::Add, day).with(BinOp::Rem, day);
         }
-        let part = if to.kind == TimeKind::Date { term.binary(BinOp::Sub, since_midnight) } else { since_midnight };
+        let part =
+            if to.kind == TimeKind::Date { term.binary(BinOp::Sub, since_midnight) } else { since_midnight };
         rescale(part, from.unit, to)
     }
 
@@ -128,7 +134,11 @@ impl Body<'_, '_> {
         let (name, term, ty) = match types.class(from) {
             Class::Time(clock) => {
                 let long = if from == types.time(clock.kind, false) { "" } else { "L" };
-                (format!("{long}{}", time_name(clock.kind)), term.cast(Scalar::I64).with(BinOp::Mul, clock.unit.into()), LINT)
+                (
+                    format!("{long}{}", time_name(clock.kind)),
+                    term.cast(Scalar::I64).with(BinOp::Mul, clock.unit.into()),
+                    LINT,
+                )
             }
             _ => {
                 let ty = match term.ty {
@@ -139,7 +149,8 @@ impl Body<'_, '_> {
                 (types.describe(ty), term.clone().cast(types.scalar(ty).unwrap_or(term.ty)), ty)
             }
         };
-        let text = self.call_runtime(&format!("__{name}_TO_STRING"), vec![Operand::Scalar(term, ty)], span)?;
+        let text =
+            self.call_runtime(&format!("__{name}_TO_STRING"), vec![Operand::Scalar(term, ty)], span)?;
         if wide { self.call_runtime("__STRING_TO_WSTRING", vec![text], span) } else { Ok(text) }
     }
 
@@ -154,7 +165,9 @@ impl Body<'_, '_> {
             text = self.call_runtime("__WSTRING_TO_STRING", vec![text], span)?;
         }
         let (name, ty) = match class {
-            Class::Text { wide: true, .. } => return self.call_runtime("__STRING_TO_WSTRING", vec![text], span),
+            Class::Text { wide: true, .. } => {
+                return self.call_runtime("__STRING_TO_WSTRING", vec![text], span);
+            }
             Class::Text { .. } => return Ok(text),
             Class::Bool => ("BOOL", to),
             Class::Real(_) => ("LREAL", LREAL),

@@ -13,7 +13,9 @@ impl Body<'_, '_> {
         match (operand, self.cx.types.class(to)) {
             (Operand::Unknown(unknown), _) => self.materialise(unknown, to, span),
             (operand, _) if self.cx.is_stub(to) => self.wrap_in_stub(operand, to, span),
-            (Operand::Text { wide, mut characters }, Class::Text { wide: wanted, capacity }) if wide == wanted => {
+            (Operand::Text { wide, mut characters }, Class::Text { wide: wanted, capacity })
+                if wide == wanted =>
+            {
                 characters.truncate(capacity as usize);
                 Ok(Value::Constant(Constant::Text(characters)))
             }
@@ -37,12 +39,19 @@ impl Body<'_, '_> {
         let class = self.cx.types.class(to);
         Ok(match (operand, self.cx.types.scalar(to)) {
             (Operand::Unknown(unknown), Some(scalar)) => self.arbitrary(unknown, to, scalar)?,
-            (Operand::Int(number), Some(scalar)) if !matches!(class, Class::Time(_)) => self.literal(number, to, scalar, span)?,
+            (Operand::Int(number), Some(scalar)) if !matches!(class, Class::Time(_)) => {
+                self.literal(number, to, scalar, span)?
+            }
             (Operand::Real(double, single), Some(scalar)) if scalar.is_float() => {
                 if double.is_finite() && single.is_infinite() && scalar == Scalar::F32 {
-                    return self.cx.fail(codes::OUT_OF_RANGE.at(span, format!("{double:e} does not fit in REAL")));
+                    return self
+                        .cx
+                        .fail(codes::OUT_OF_RANGE.at(span, format!("{double:e} does not fit in REAL")));
                 }
-                Term::constant(scalar, scalar.of_float(if scalar == Scalar::F32 { single.into() } else { double }))
+                Term::constant(
+                    scalar,
+                    scalar.of_float(if scalar == Scalar::F32 { single.into() } else { double }),
+                )
             }
             (Operand::Scalar(term, from), Some(scalar)) => self.convert(term, from, to, scalar, span)?,
             (Operand::Object(place), Some(_)) if self.implements(&place, class)? => address(place),
@@ -95,7 +104,11 @@ impl Body<'_, '_> {
                 return Ok(super::time::rescale(term, x.unit, y));
             }
             (Class::Pointer(_), Class::Pointer(_)) if self.converts_pointer(source, wanted)? => false,
-            (Class::Integer(own), Class::Pointer(_)) if own.bits() >= 32 && self.interface(wanted).is_none() => false,
+            (Class::Integer(own), Class::Pointer(_))
+                if own.bits() >= 32 && self.interface(wanted).is_none() =>
+            {
+                false
+            }
             (Class::Pointer(_), Class::Integer(own)) if own.bits() >= 32 => narrows,
             _ => return self.mismatch(&Operand::Scalar(term, from), to, span),
         };
@@ -119,8 +132,11 @@ impl Body<'_, '_> {
     fn warn_narrowing(&mut self, loses: bool, from: TypeId, to: TypeId, span: Span) {
         if loses {
             let (from_name, to_name) = (self.cx.types.describe(from), self.cx.types.describe(to));
-            let warning = codes::NARROWING.at(span, format!("{from_name} is converted to {to_name}, which may change its value"));
-            self.cx.report(self.conversion(from, to).into_iter().fold(warning, |warning, help| warning.help(help)));
+            let warning = codes::NARROWING
+                .at(span, format!("{from_name} is converted to {to_name}, which may change its value"));
+            self.cx.report(
+                self.conversion(from, to).into_iter().fold(warning, |warning, help| warning.help(help)),
+            );
         }
     }
 
@@ -128,7 +144,10 @@ impl Body<'_, '_> {
     fn conversion(&self, from: TypeId, to: TypeId) -> Option<String> {
         let types = &self.cx.types;
         let [from, to] = [from, to].map(|ty| types.describe(types.base(ty)));
-        types.elementary(&from).and(types.elementary(&to)).map(|_| format!("convert it with `{from}_TO_{to}`"))
+        types
+            .elementary(&from)
+            .and(types.elementary(&to))
+            .map(|_| format!("convert it with `{from}_TO_{to}`"))
     }
 
     pub fn mismatch<T>(&mut self, operand: &Operand, to: TypeId, span: Span) -> Checked<T> {

@@ -119,7 +119,9 @@ impl<'a> Checker<'a> {
     fn enter_decl(&mut self, syntax: Syntax<'a>, around: &Surroundings) {
         let (ident, id) = (syntax.ident(), DeclId(self.decls.len()));
         match self.names.scopes[around.scope].decls.get(&ident.name) {
-            Some(&Declared::Decl(first)) => return self.report_duplicate(ident, self.decl(first).syntax.ident().span),
+            Some(&Declared::Decl(first)) => {
+                return self.report_duplicate(ident, self.decl(first).syntax.ident().span);
+            }
             Some(Declared::Scope(_)) => return self.report_duplicate(ident, ident.span),
             None => {}
         }
@@ -133,12 +135,21 @@ impl<'a> Checker<'a> {
                 if let ast::TypeKind::Enum { members, .. } = &decl.spec.ty.kind
                     && attribute(&decl.attributes, "qualified_only").is_none()
                 {
-                    self.enter_members(members.iter().map(|member| &member.0.name), Enumeration::Declared(id));
+                    self.enter_members(
+                        members.iter().map(|member| &member.0.name),
+                        Enumeration::Declared(id),
+                    );
                 }
             }
         }
         let name = Name::new(format!("{}{}", around.prefix, ident.name));
-        self.decls.push(Decl { syntax, name, scope: around.scope, origin: around.origin, entity: Lazy::Waiting });
+        self.decls.push(Decl {
+            syntax,
+            name,
+            scope: around.scope,
+            origin: around.origin,
+            entity: Lazy::Waiting,
+        });
     }
 
     pub(super) fn enter_members<'n>(&mut self, members: impl Iterator<Item = &'n Name>, of: Enumeration) {
@@ -199,9 +210,9 @@ impl<'a> Checker<'a> {
                 let name = checker.decl(id).name.clone();
                 Ok(match syntax {
                     Syntax::Type(decl) => Entity::Type(checker.declared_type(decl, name, scope)?),
-                    Syntax::Pou(pou) if pou.kind == ast::PouKind::Function => {
-                        Entity::Function(checker.add_routine(pou, name, ir::RoutineKind::Function, scope, origin))
-                    }
+                    Syntax::Pou(pou) if pou.kind == ast::PouKind::Function => Entity::Function(
+                        checker.add_routine(pou, name, ir::RoutineKind::Function, scope, origin),
+                    ),
                     Syntax::Pou(pou) => Entity::Pou(checker.add_pou(pou, name, scope, origin)),
                 })
             },
@@ -216,7 +227,8 @@ impl<'a> Checker<'a> {
     /// Like [`Self::find`], for `qualifier.name` where nothing is called `qualifier`.
     pub(super) fn find_in_library(&mut self, qualifier: &Ident, name: &Name) -> Option<Declared> {
         /// The vendors' libraries whose POUs stc's own stand in for.
-        const STANDARD: [&str; 6] = ["Tc2_Standard", "Tc2_System", "Standard", "Standard64", "MemUtils", "SysMem"];
+        const STANDARD: [&str; 6] =
+            ["Tc2_Standard", "Tc2_System", "Standard", "Standard64", "MemUtils", "SysMem"];
         if STANDARD.iter().any(|library| qualifier.name.is(library))
             && let Some(found) = self.find_own(name)
         {
@@ -224,7 +236,8 @@ impl<'a> Checker<'a> {
         }
         let found = self.names.declared(PROJECT, name)?;
         if self.missing.assumed_namespaces.insert(qualifier.name.clone()) {
-            let message = format!("no namespace is called `{0}`, so `{0}.{name}` is read as `{name}`", qualifier.name);
+            let message =
+                format!("no namespace is called `{0}`, so `{0}.{name}` is read as `{name}`", qualifier.name);
             self.report(codes::ASSUMED_NAMESPACE.at(qualifier.span, message));
         }
         Some(found)

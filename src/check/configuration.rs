@@ -25,20 +25,25 @@ impl<'a> Checker<'a> {
             byte_addressed: self.options.byte_addressed,
             ..Configuration::default()
         };
-        let scopes = declared.map_or(Vec::new(), |declared| self.enter_resources(declared, &mut configuration));
+        let scopes =
+            declared.map_or(Vec::new(), |declared| self.enter_resources(declared, &mut configuration));
         if configuration.resources.is_empty() {
             configuration.resources.push(Name::new("Res0"));
         }
         self.request_roots();
         let outcome = match (&self.options.entry, declared) {
             (Some(entry), _) => self.schedule_entry(entry, &mut configuration),
-            (None, Some(declared)) if declared.resources.iter().any(|resource| !resource.programs.is_empty()) => {
+            (None, Some(declared))
+                if declared.resources.iter().any(|resource| !resource.programs.is_empty()) =>
+            {
                 self.schedule(declared, &scopes, &mut configuration)
             }
             _ => self.schedule_uncalled(&mut configuration),
         };
         let outcome = outcome.and_then(|()| match declared {
-            Some(declared) if self.options.entry.is_none() => self.apply_overrides(declared, &mut configuration),
+            Some(declared) if self.options.entry.is_none() => {
+                self.apply_overrides(declared, &mut configuration)
+            }
             _ => Ok(()),
         });
         self.failed |= outcome.is_err();
@@ -57,7 +62,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Enters the globals, and gives the scope of each resource.
-    fn enter_resources(&mut self, declared: &'a ast::Configuration, configuration: &mut Configuration) -> Vec<ScopeId> {
+    fn enter_resources(
+        &mut self,
+        declared: &'a ast::Configuration,
+        configuration: &mut Configuration,
+    ) -> Vec<ScopeId> {
         let outer = CONFIGURATION;
         let mut globals = self.enter_globals(&declared.globals, outer, "", None);
         let mut scopes = Vec::new();
@@ -74,7 +83,12 @@ impl<'a> Checker<'a> {
         scopes
     }
 
-    fn schedule(&mut self, declared: &ast::Configuration, scopes: &[ScopeId], configuration: &mut Configuration) -> Checked<()> {
+    fn schedule(
+        &mut self,
+        declared: &ast::Configuration,
+        scopes: &[ScopeId],
+        configuration: &mut Configuration,
+    ) -> Checked<()> {
         configuration.declared = true;
         let resources = || declared.resources.iter().enumerate();
         let mut instances = Vec::new();
@@ -89,7 +103,11 @@ impl<'a> Checker<'a> {
         let mut intervals = Vec::new();
         for (resource, syntax) in resources() {
             for task in &syntax.tasks {
-                if configuration.tasks.iter().any(|other| other.resource == resource && other.name == task.name.name) {
+                if configuration
+                    .tasks
+                    .iter()
+                    .any(|other| other.resource == resource && other.name == task.name.name)
+                {
                     self.report_duplicate(&task.name, declared.name.span);
                 }
                 let (task, interval) = self.task(task, resource, scopes[resource])?;
@@ -102,17 +120,25 @@ impl<'a> Checker<'a> {
             None => self.note_schedule("no task has an interval, so a scan starts"),
         }
         for (task, interval) in configuration.tasks.iter_mut().zip(intervals) {
-            task.period = interval.map(|interval| (interval / configuration.tick) as u64).or(task.single.is_none().then_some(1));
+            task.period = interval
+                .map(|interval| (interval / configuration.tick) as u64)
+                .or(task.single.is_none().then_some(1));
         }
         for (program, resource, (pou, instance)) in instances {
-            let task = program.task.as_ref().map(|name| self.find_task(name, resource, &configuration.tasks)).transpose();
+            let task = program
+                .task
+                .as_ref()
+                .map(|name| self.find_task(name, resource, &configuration.tasks))
+                .transpose();
             let job = self.job(pou, instance, scopes[resource], &program.connections);
             match (job, task) {
                 (Ok(job), Ok(task)) => configuration.jobs.push(Job { resource, task, ..job }),
                 _ => self.failed = true,
             }
         }
-        configuration.jobs.sort_by_key(|job| job.task.map_or(u64::MAX, |task| configuration.tasks[task].priority.into()));
+        configuration
+            .jobs
+            .sort_by_key(|job| job.task.map_or(u64::MAX, |task| configuration.tasks[task].priority.into()));
         Ok(())
     }
 
@@ -121,7 +147,12 @@ impl<'a> Checker<'a> {
         self.report(codes::MADE_UP_SCHEDULE.unplaced(message));
     }
 
-    fn declare_instance(&mut self, program: &ast::ProgramInstance, resource: usize, scope: ScopeId) -> Checked<(PouId, GlobalId)> {
+    fn declare_instance(
+        &mut self,
+        program: &ast::ProgramInstance,
+        resource: usize,
+        scope: ScopeId,
+    ) -> Checked<(PouId, GlobalId)> {
         if let Some((block, _)) = program.block_tasks.first() {
             return self.unsupported(block.span, "a function block with a task of its own");
         }
@@ -139,7 +170,8 @@ impl<'a> Checker<'a> {
             }
         };
         let name = &program.name;
-        let unclaimed = self.pou_info(pou).singleton.is_none_or(|global| self.globals[global].resource.is_none());
+        let unclaimed =
+            self.pou_info(pou).singleton.is_none_or(|global| self.globals[global].resource.is_none());
         let instance = match program.ty.last() {
             Some(last) if last.name == name.name && unclaimed => self.singleton(pou),
             _ => self.add_instance(pou, name.name.clone(), name.span),
@@ -153,13 +185,16 @@ impl<'a> Checker<'a> {
     /// A task, and its interval in nanoseconds.
     fn task(&mut self, task: &ast::Task, resource: usize, scope: ScopeId) -> Checked<(Task, Option<i64>)> {
         let mut body = Body::new(self, scope, task.name.span);
-        let priority = task.priority.as_ref().map_or(Ok(0), |priority| body.constant(priority, UDINT))? as u32;
+        let priority =
+            task.priority.as_ref().map_or(Ok(0), |priority| body.constant(priority, UDINT))? as u32;
         let interval = match &task.interval {
             Some(interval) => Some((body.constant_duration(interval)?, interval.span)),
             None => None,
         };
         let interval = match interval {
-            Some((..0, span)) => return self.fail(codes::CONFIGURATION.at(span, "a task's interval cannot be negative")),
+            Some((..0, span)) => {
+                return self.fail(codes::CONFIGURATION.at(span, "a task's interval cannot be negative"));
+            }
             Some((0, _)) if task.single.is_some() => None,
             Some((0, span)) => {
                 let used = duration_in_words(self.options.cycle.into());
@@ -189,14 +224,21 @@ impl<'a> Checker<'a> {
         match tasks.iter().position(|task| task.resource == resource && task.name == name.name) {
             Some(task) => Ok(task),
             None => {
-                let error = codes::CONFIGURATION.at(name.span, format!("the resource has no task `{}`", name.name));
+                let error =
+                    codes::CONFIGURATION.at(name.span, format!("the resource has no task `{}`", name.name));
                 self.fail(error.suggest(name.name.as_str(), tasks.iter().map(|task| &task.name)))
             }
         }
     }
 
     /// The job of an instance, in the first resource and with no task.
-    pub(super) fn job(&mut self, pou: PouId, instance: GlobalId, scope: ScopeId, connections: &[Arg]) -> Checked<Job> {
+    pub(super) fn job(
+        &mut self,
+        pou: PouId,
+        instance: GlobalId,
+        scope: ScopeId,
+        connections: &[Arg],
+    ) -> Checked<Job> {
         self.type_members(pou)?;
         let (name, span) = (format!("__run_{}", self.globals[instance].name), self.globals[instance].span);
         let mut open = Default::default();
@@ -209,7 +251,11 @@ impl<'a> Checker<'a> {
         Ok(Job { instance, resource: 0, task: None, run, connect: None, inputs, arguments })
     }
 
-    fn apply_overrides(&mut self, declared: &ast::Configuration, configuration: &mut Configuration) -> Checked<()> {
+    fn apply_overrides(
+        &mut self,
+        declared: &ast::Configuration,
+        configuration: &mut Configuration,
+    ) -> Checked<()> {
         if declared.overrides.is_empty() {
             return Ok(());
         }
@@ -232,7 +278,11 @@ impl Body<'_, '_> {
         let place = match self.designate(&path, None)? {
             Named::Place(place, access) if !access.is_constant() => place,
             Named::Stub(_) => return self.cx.needs_missing(name.span, "this variable"),
-            _ => return self.cx.fail(codes::NOT_WRITABLE.at(name.span, format!("VAR_CONFIG cannot set `{}`", name.name))),
+            _ => {
+                return self.cx.fail(
+                    codes::NOT_WRITABLE.at(name.span, format!("VAR_CONFIG cannot set `{}`", name.name)),
+                );
+            }
         };
         if let Some(init) = &setting.spec.init {
             self.initialise(&place, init, Constant::Default, Leaves::All)?;

@@ -16,18 +16,21 @@ fn caller_of(function: &ast::Pou) -> ast::Pou {
     // The types of the parameters may use the constants.
     let kept = function.vars.iter().filter(|block| is_parameter(block.section) || block.constant);
     program.vars = kept.cloned().collect();
-    let args = declarations(&function.vars).filter(|(block, _)| is_parameter(block.section)).map(|(block, decl)| {
-        let (name, value) = (decl.name.clone(), Some(Expr::name(&decl.name)));
-        match block.section {
-            Section::Output => Arg::Output { name, negated: false, target: value },
-            _ => Arg::Input { name, value },
-        }
-    });
+    let args =
+        declarations(&function.vars).filter(|(block, _)| is_parameter(block.section)).map(|(block, decl)| {
+            let (name, value) = (decl.name.clone(), Some(Expr::name(&decl.name)));
+            match block.section {
+                Section::Output => Arg::Output { name, negated: false, target: value },
+                _ => Arg::Input { name, value },
+            }
+        });
     let (name, span) = (Expr::name(&function.name), function.name.span);
     let call = name.clone().call(args.collect());
     program.body = ast::Body::St(vec![match &function.result {
         Some(ty) => {
-            program.vars.push(VarBlock::new(Section::Output, vec![VarDecl::new(function.name.clone(), ty.clone())]));
+            program
+                .vars
+                .push(VarBlock::new(Section::Output, vec![VarDecl::new(function.name.clone(), ty.clone())]));
             Stmt::assign(name, call, span)
         }
         None => Stmt::new(ast::StmtKind::Expr(call), span),
@@ -48,7 +51,10 @@ impl Checker<'_> {
                 let pou = self.add_caller(decl, function)?;
                 (pou, self.add_instance(pou, function.name.name.clone(), function.name.span))
             }
-            _ => return self.fail(codes::ENTRY.unplaced(format!("`{entry}` is not a program, block or function"))),
+            _ => {
+                return self
+                    .fail(codes::ENTRY.unplaced(format!("`{entry}` is not a program, block or function")));
+            }
         };
         self.note_schedule(&format!("`{}` runs alone,", self.globals[instance].name));
         self.add_job(pou, instance, configuration)?;
@@ -100,11 +106,23 @@ impl Checker<'_> {
 
 impl Body<'_, '_> {
     /// The members that nothing connects, and for each such reference a global that is bound to it.
-    pub(super) fn open_pins(&mut self, instance: &Place, pou: PouId, connections: &[Arg]) -> Checked<(Vec<u32>, Vec<GlobalId>)> {
+    pub(super) fn open_pins(
+        &mut self,
+        instance: &Place,
+        pou: PouId,
+        connections: &[Arg],
+    ) -> Checked<(Vec<u32>, Vec<GlobalId>)> {
         let (mut inputs, mut arguments) = (Vec::new(), Vec::new());
-        let connected = |name: &Name| connections.iter().any(|arg| matches!(arg, Arg::Input { name: pin, value: Some(_) } if pin.name == *name));
+        let connected = |name: &Name| {
+            connections
+                .iter()
+                .any(|arg| matches!(arg, Arg::Input { name: pin, value: Some(_) } if pin.name == *name))
+        };
         for (index, member) in (0..).zip(self.cx.pous[pou].members.clone()) {
-            if member.hidden || connected(&member.name) || !matches!(member.section, Section::Input | Section::InOut) {
+            if member.hidden
+                || connected(&member.name)
+                || !matches!(member.section, Section::Input | Section::InOut)
+            {
                 continue;
             }
             if self.cx.types.open_rank(member.ty).is_some() {
@@ -115,7 +133,8 @@ impl Body<'_, '_> {
                 inputs.push(index);
                 continue;
             }
-            let name = format!("{}.{}", self.cx.pous[pou].name.as_str().trim_end_matches("__entry"), member.name);
+            let name =
+                format!("{}.{}", self.cx.pous[pou].name.as_str().trim_end_matches("__entry"), member.name);
             let ty = referent.filter(|_| member.storage != Storage::Reference).unwrap_or(member.ty);
             let init = self.cx.default_of(ty)?.value.clone();
             let argument = Variable { hidden: false, init, ..made(name, ty, Section::Global, member.span) };

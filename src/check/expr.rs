@@ -59,7 +59,11 @@ impl Body<'_, '_> {
     }
 
     /// Evaluates expressions from left to right.
-    pub fn exprs<'e>(&mut self, exprs: impl Iterator<Item = &'e Expr>, hint: Option<TypeId>) -> Checked<Vec<Operand>> {
+    pub fn exprs<'e>(
+        &mut self,
+        exprs: impl Iterator<Item = &'e Expr>,
+        hint: Option<TypeId>,
+    ) -> Checked<Vec<Operand>> {
         self.in_order(exprs, |body, expr, _| body.expr(expr, hint))
     }
 
@@ -80,7 +84,9 @@ impl Body<'_, '_> {
 
     pub fn read(&mut self, named: Named, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
         match named {
-            Named::Place(place, _) if self.cx.is_stub(place.ty) => Ok(self.read_stub(StubPath::of(place), None)),
+            Named::Place(place, _) if self.cx.is_stub(place.ty) => {
+                Ok(self.read_stub(StubPath::of(place), None))
+            }
             Named::Place(place, access) => self.read_place(place, access),
             Named::Bit(place, bit, access) => {
                 let whole = self.read_place(place, access)?;
@@ -89,7 +95,9 @@ impl Body<'_, '_> {
             Named::Value(operand) => Ok(operand),
             Named::Inferred(var) => {
                 let Some(ty) = hint else {
-                    return self.cx.fail(codes::MISMATCH.at(span, "this value is used before anything gives it a type"));
+                    return self.cx.fail(
+                        codes::MISMATCH.at(span, "this value is used before anything gives it a type"),
+                    );
                 };
                 self.cx.infer(var, ty)?;
                 let place = self.var_place(var)?;
@@ -104,8 +112,12 @@ impl Body<'_, '_> {
             Named::Declared(Declared::Decl(decl)) if let Some(program) = self.as_program(decl)? => {
                 self.program_instance(program).map(Operand::Object)
             }
-            Named::Declared(_) => self.cx.fail(codes::WRONG_KIND.at(span, "this names a type, POU or list, and not a value")),
-            Named::Method(..) => self.cx.fail(codes::WRONG_KIND.at(span, "this names a method; call it with `()`")),
+            Named::Declared(_) => {
+                self.cx.fail(codes::WRONG_KIND.at(span, "this names a type, POU or list, and not a value"))
+            }
+            Named::Method(..) => {
+                self.cx.fail(codes::WRONG_KIND.at(span, "this names a method; call it with `()`"))
+            }
         }
     }
 
@@ -123,7 +135,12 @@ impl Body<'_, '_> {
         });
         self.watches_overflow = watched;
         match lowered? {
-            (code, term) if code.is_empty() && let Some(bits) = term.as_const() => Ok(term.ty.to_int(bits)),
+            (code, term)
+                if code.is_empty()
+                    && let Some(bits) = term.as_const() =>
+            {
+                Ok(term.ty.to_int(bits))
+            }
             _ => self.cx.fail(codes::NOT_CONSTANT.at(expr.span, "this must be a constant")),
         }
     }
@@ -142,7 +159,9 @@ impl Body<'_, '_> {
             Literal::Bool(value) => Operand::bool(Term::bool(value)),
             Literal::Integer(number) => Operand::Int(number.into()),
             Literal::Real { double, single } => Operand::Real(double, single),
-            Literal::String(ref bytes) => Operand::Text { wide: false, characters: bytes.iter().map(|&byte| byte.into()).collect() },
+            Literal::String(ref bytes) => {
+                Operand::Text { wide: false, characters: bytes.iter().map(|&byte| byte.into()).collect() }
+            }
             Literal::WString(ref characters) => Operand::Text { wide: true, characters: characters.to_vec() },
             Literal::Time { kind, long, nanos } => self.time_literal(kind, long, nanos, span)?,
         })
@@ -154,7 +173,9 @@ impl Body<'_, '_> {
         let ty = self.cx.named_type(&path, self.scope)?;
         match (&value.kind, self.cx.types.class(ty)) {
             _ if self.cx.is_stub(ty) => Ok(Operand::Unknown(Unknown::external())),
-            (ExprKind::Name(name), Class::Enum(_)) => self.qualified_enumerator(ty, &Ident { name: name.clone(), span }),
+            (ExprKind::Name(name), Class::Enum(_)) => {
+                self.qualified_enumerator(ty, &Ident { name: name.clone(), span })
+            }
             (_, Class::Text { .. }) => self.expr(value, Some(ty)),
             _ => {
                 let operand = self.expr(value, Some(ty))?;
@@ -163,7 +184,14 @@ impl Body<'_, '_> {
         }
     }
 
-    fn binary(&mut self, written: BinaryOp, left: &Expr, right: &Expr, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    fn binary(
+        &mut self,
+        written: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         let op = operator(written);
         let hint = hint.filter(|_| !op.compares());
         if op.compares() && self.is_ambiguous_enumerator(left) && !self.is_ambiguous_enumerator(right) {
@@ -187,7 +215,14 @@ impl Body<'_, '_> {
         self.operate(op, left, right, hint, span)
     }
 
-    pub fn operate(&mut self, op: BinOp, left: Operand, right: Operand, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    pub fn operate(
+        &mut self,
+        op: BinOp,
+        left: Operand,
+        right: Operand,
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         match op {
             BinOp::And | BinOp::Or | BinOp::Xor => self.bitwise(op, left, right, hint, span),
             BinOp::Pow => self.power(left, right, hint, span),
@@ -197,7 +232,8 @@ impl Body<'_, '_> {
     }
 
     fn is_boolean(&self, operand: &Operand, hint: Option<TypeId>) -> bool {
-        let ty = if matches!(operand, Operand::Unknown(_) | Operand::Int(0 | 1)) { hint } else { operand.ty() };
+        let ty =
+            if matches!(operand, Operand::Unknown(_) | Operand::Int(0 | 1)) { hint } else { operand.ty() };
         ty.is_some_and(|ty| self.cx.types.class(ty) == Class::Bool)
     }
 

@@ -25,7 +25,9 @@ impl Body<'_, '_> {
     pub fn index(&mut self, base: &Expr, indices: &[Expr], span: Span) -> Checked<Named> {
         let (mut place, access) = match self.designate(base, None)? {
             Named::Stub(path) => return self.index_stub(path, indices),
-            Named::Place(place, _) if self.cx.is_stub(place.ty) => return self.index_stub(StubPath::of(place), indices),
+            Named::Place(place, _) if self.cx.is_stub(place.ty) => {
+                return self.index_stub(StubPath::of(place), indices);
+            }
             Named::Place(place, access) if self.cx.types.scalar(place.ty).is_none() => (place, access),
             other => match self.read(other, None, base.span)? {
                 Operand::Object(place) => (place, Access::ReadOnly),
@@ -42,9 +44,10 @@ impl Body<'_, '_> {
         self.protect_place(&mut place, mark);
         let (element, offsets) = match self.cx.types.kind(place.ty).clone() {
             TypeKind::Array { element, dims } => (element, self.offsets(terms, &dims, true, span)?),
-            TypeKind::String { wide, capacity, counted } => {
-                (character(wide), self.offsets(terms, &[(0, i64::from(capacity) - i64::from(counted))], false, span)?)
-            }
+            TypeKind::String { wide, capacity, counted } => (
+                character(wide),
+                self.offsets(terms, &[(0, i64::from(capacity) - i64::from(counted))], false, span)?,
+            ),
             TypeKind::OpenArray { element } => (element, vec![self.open_offset(&place, terms, span)?]),
             _ => return self.not_indexed(&Operand::Object(place), span),
         };
@@ -61,7 +64,9 @@ impl Body<'_, '_> {
     }
 
     fn index_pointer(&mut self, mut pointer: Operand, indices: &[Expr], span: Span) -> Checked<Named> {
-        let (Some(Class::Pointer(_)), [index]) = (self.class_of(&pointer), indices) else { return self.not_indexed(&pointer, span) };
+        let (Some(Class::Pointer(_)), [index]) = (self.class_of(&pointer), indices) else {
+            return self.not_indexed(&pointer, span);
+        };
         let mark = self.out.len();
         let operand = self.expr(index, None)?;
         let index = self.integer(operand, "an index", index.span)?;
@@ -73,11 +78,18 @@ impl Body<'_, '_> {
         if given == rank {
             return Ok(());
         }
-        self.cx.fail(codes::MISMATCH.at(span, format!("the number of indices is {given}, and must be {rank}")))
+        self.cx
+            .fail(codes::MISMATCH.at(span, format!("the number of indices is {given}, and must be {rank}")))
     }
 
     /// Guards each index, and counts it from zero. `checked` lets the project's `CheckBounds` apply.
-    fn offsets(&mut self, indices: Vec<(Term, Span)>, dims: &[(i64, i64)], checked: bool, span: Span) -> Checked<Vec<Term>> {
+    fn offsets(
+        &mut self,
+        indices: Vec<(Term, Span)>,
+        dims: &[(i64, i64)],
+        checked: bool,
+        span: Span,
+    ) -> Checked<Vec<Term>> {
         self.expect_rank(indices.len(), dims.len(), span)?;
         let mut offsets = Vec::new();
         for ((mut index, span), &(low, high)) in indices.into_iter().zip(dims) {
@@ -87,7 +99,11 @@ impl Body<'_, '_> {
                 return self.cx.fail(codes::OUT_OF_RANGE.at(span, message));
             }
             if checked && index.as_const().is_none() {
-                index = self.check_bounds(index, [low, high].map(|bound| Term::int(Scalar::I32, bound.into())), span)?;
+                index = self.check_bounds(
+                    index,
+                    [low, high].map(|bound| Term::int(Scalar::I32, bound.into())),
+                    span,
+                )?;
             }
             self.guard(outside(&index, bounds), Fault::OutOfBounds, span);
             offsets.push(index.cast(Scalar::I32).with(BinOp::Sub, low.into()));
@@ -113,7 +129,9 @@ impl Body<'_, '_> {
             let beyond = |op, bound: &Term| index.clone().cast(wide).binary(op, bound.clone().cast(wide));
             self.guard(beyond(BinOp::Lt, &low).or(beyond(BinOp::Gt, &high)), Fault::OutOfBounds, span);
             let length = high.binary(BinOp::Sub, low.clone()).with(BinOp::Add, 1);
-            offset = offset.binary(BinOp::Mul, length).binary(BinOp::Add, index.cast(Scalar::I32).binary(BinOp::Sub, low));
+            offset = offset
+                .binary(BinOp::Mul, length)
+                .binary(BinOp::Add, index.cast(Scalar::I32).binary(BinOp::Sub, low));
         }
         Ok(offset)
     }
@@ -121,12 +139,19 @@ impl Body<'_, '_> {
     /// The lower and upper bound of each dimension of an array, open or not.
     pub fn bounds(&mut self, array: &Place, span: Span) -> Checked<Vec<[Term; 2]>> {
         if let TypeKind::Array { dims, .. } = self.cx.types.kind(array.ty) {
-            return Ok(dims.iter().map(|&(low, high)| [low, high].map(|bound| Term::int(Scalar::I32, bound.into()))).collect());
+            return Ok(dims
+                .iter()
+                .map(|&(low, high)| [low, high].map(|bound| Term::int(Scalar::I32, bound.into())))
+                .collect());
         }
-        let Some(rank) = self.cx.types.open_rank(array.ty) else { return self.not_indexed(&Operand::Object(array.clone()), span) };
+        let Some(rank) = self.cx.types.open_rank(array.ty) else {
+            return self.not_indexed(&Operand::Object(array.clone()), span);
+        };
         let vars = match (&array.root, self.routine, self.owner) {
             (Root::Local(_), Some(routine), _) => self.cx.routine_info(routine).vars.clone(),
-            (Root::This, _, Some(owner)) => self.cx.lineage(owner)?.iter().flat_map(|&pou| self.cx.pou_info(pou).vars.clone()).collect(),
+            (Root::This, _, Some(owner)) => {
+                self.cx.lineage(owner)?.iter().flat_map(|&pou| self.cx.pou_info(pou).vars.clone()).collect()
+            }
             _ => Vec::new(),
         };
         let holds = |home| match home {
@@ -142,7 +167,9 @@ impl Body<'_, '_> {
             Root::This => Place { root: Root::This, steps: vec![Step::Field(index)], ty: super::types::DINT },
             _ => Place { root: Root::Local(index), steps: Vec::new(), ty: super::types::DINT },
         };
-        Ok((0..rank as u32).map(|dim| [0, 1].map(|end| read(&bound(first + 2 * dim + end), Scalar::I32))).collect())
+        Ok((0..rank as u32)
+            .map(|dim| [0, 1].map(|end| read(&bound(first + 2 * dim + end), Scalar::I32)))
+            .collect())
     }
 
     /// `x.name`, where the name is that of a constant.
@@ -152,10 +179,13 @@ impl Body<'_, '_> {
             Named::Value(value) => value.ty(),
             _ => None,
         };
-        let known = self.value_symbol(name, |_, _| true)?.is_some() || self.cx.names.enumerations.contains_key(&name.name);
+        let known = self.value_symbol(name, |_, _| true)?.is_some()
+            || self.cx.names.enumerations.contains_key(&name.name);
         if !known || ty.is_none_or(|ty| self.cx.types.integer(ty).is_none()) {
             let holder = ty.map_or("a literal".to_owned(), |ty| self.cx.types.describe(ty));
-            return self.cx.fail(codes::NO_MEMBER.at(name.span, format!("{holder} has no member `{}`", name.name)));
+            return self
+                .cx
+                .fail(codes::NO_MEMBER.at(name.span, format!("{holder} has no member `{}`", name.name)));
         }
         let bit = self.constant(&Expr::name(name), LINT)?;
         self.bit(base, bit, name.span)
@@ -169,16 +199,22 @@ impl Body<'_, '_> {
             other => Named::Value(self.read(other, None, span)?),
         };
         let whole = match &base {
-            Named::Value(Operand::Unknown(_)) => return Ok(Named::Value(Operand::Unknown(Unknown::external()))),
+            Named::Value(Operand::Unknown(_)) => {
+                return Ok(Named::Value(Operand::Unknown(Unknown::external())));
+            }
             Named::Place(place, _) => self.contents(place.clone()),
             Named::Value(value) => value.clone(),
             _ => return Ok(base),
         };
         let Some(scalar) = whole.ty().and_then(|ty| self.cx.types.integer(ty)) else {
-            return self.cx.fail(codes::MISMATCH.at(span, format!("{} has no bits to select", self.describe(&whole))));
+            return self
+                .cx
+                .fail(codes::MISMATCH.at(span, format!("{} has no bits to select", self.describe(&whole))));
         };
         if !(0..scalar.bits().into()).contains(&bit) {
-            return self.cx.fail(codes::OUT_OF_RANGE.at(span, format!("{} has no bit {bit}", self.describe(&whole))));
+            return self
+                .cx
+                .fail(codes::OUT_OF_RANGE.at(span, format!("{} has no bit {bit}", self.describe(&whole))));
         }
         Ok(match base {
             Named::Place(place, access) => Named::Bit(place, bit as u32, access),
@@ -192,7 +228,9 @@ impl Body<'_, '_> {
         let mut value = &initial.value;
         for step in steps {
             let (part, inner) = match (self.cx.types.kind(ty), step) {
-                (TypeKind::Struct { fields, .. }, Step::Field(index)) => (field_value(value, *index), fields[*index as usize].ty),
+                (TypeKind::Struct { fields, .. }, Step::Field(index)) => {
+                    (field_value(value, *index), fields[*index as usize].ty)
+                }
                 (TypeKind::Array { element, dims }, Step::Index(indices)) => {
                     let offset = indices.iter().zip(dims).try_fold(0, |offset, (index, dim)| {
                         Some(offset * element_count(&[*dim]) + u128::from(index.as_const()?))
@@ -206,9 +244,13 @@ impl Body<'_, '_> {
         }
         Ok(match (self.cx.types.class(ty), self.cx.types.scalar(ty), value) {
             _ if initial.computed => None,
-            (_, Some(scalar), Constant::Scalar(bits)) => Some(Operand::Scalar(Term::constant(scalar, *bits), ty)),
+            (_, Some(scalar), Constant::Scalar(bits)) => {
+                Some(Operand::Scalar(Term::constant(scalar, *bits), ty))
+            }
             (_, Some(scalar), _) => Some(Operand::Scalar(Term::constant(scalar, 0), ty)),
-            (Class::Text { wide, .. }, _, Constant::Text(text)) => Some(Operand::Text { wide, characters: text.clone() }),
+            (Class::Text { wide, .. }, _, Constant::Text(text)) => {
+                Some(Operand::Text { wide, characters: text.clone() })
+            }
             _ => None,
         })
     }

@@ -28,7 +28,8 @@ impl Checker<'_> {
             }
             if wanted != PouKind::Interface {
                 if self.pous[pou].base.replace(ancestor).is_some() {
-                    return self.fail(codes::INHERITANCE.at(dotted(path).span, "a block extends only one other"));
+                    return self
+                        .fail(codes::INHERITANCE.at(dotted(path).span, "a block extends only one other"));
                 }
                 self.pous[pou].members = self.pous[ancestor].members.clone();
             }
@@ -81,7 +82,8 @@ impl Checker<'_> {
         let methods = |pou: &PouId| self.pou_info(*pou).methods.clone();
         let inherited: Vec<_> = lineage.iter().flat_map(methods).collect();
         let required: Vec<_> = self.pous[pou].interfaces.iter().flat_map(methods).collect();
-        let latest: FxHashMap<_, _> = inherited.iter().map(|&id| (self.routines[id].name.clone(), id)).collect();
+        let latest: FxHashMap<_, _> =
+            inherited.iter().map(|&id| (self.routines[id].name.clone(), id)).collect();
         let mut overrides = Vec::new();
         for routine in inherited.into_iter().chain(required) {
             match latest.get(&self.routines[routine].name) {
@@ -113,7 +115,8 @@ impl Checker<'_> {
         }
         let (block, wanted) = (&self.pous[pou], &self.routines[routine]);
         let name = wanted.name.as_str().replace("__get_", "GET of ").replace("__set_", "SET of ");
-        let error = codes::INHERITANCE.at(block.span, format!("`{}` lacks `{name}` of its interface", block.name));
+        let error =
+            codes::INHERITANCE.at(block.span, format!("`{}` lacks `{name}` of its interface", block.name));
         self.report(error.related(wanted.span, "declared here"));
         Ok(())
     }
@@ -122,10 +125,14 @@ impl Checker<'_> {
         self.signature(old)?;
         self.signature(new)?;
         let [old, new] = [old, new].map(|routine| &self.routines[routine]);
-        let [old_pins, new_pins] = [old, new].map(|r| &r.locals[..r.params + usize::from(r.result.is_some())]);
+        let [old_pins, new_pins] =
+            [old, new].map(|r| &r.locals[..r.params + usize::from(r.result.is_some())]);
         let same = old.params == new.params
             && old_pins.len() == new_pins.len()
-            && old_pins.iter().zip(new_pins).all(|(a, b)| a.section == b.section && self.types.same(a.ty, b.ty));
+            && old_pins
+                .iter()
+                .zip(new_pins)
+                .all(|(a, b)| a.section == b.section && self.types.same(a.ty, b.ty));
         if !same {
             let message = "the parameters or result differ from those of the method that this replaces";
             self.report(codes::INHERITANCE.at(new.span, message).related(old.span, "which is declared here"));

@@ -53,14 +53,18 @@ impl Checker<'_> {
     fn default_of_parts(&mut self, ty: TypeId) -> Checked<Rc<Initial>> {
         let first_or_zero = |first: Bits, has_zero: bool| {
             let zero = first == 0 || has_zero && self.target.starts_at_zero();
-            Initial { value: if zero { Constant::Default } else { Constant::Scalar(first) }, ..Initial::default() }
+            Initial {
+                value: if zero { Constant::Default } else { Constant::Scalar(first) },
+                ..Initial::default()
+            }
         };
         Ok(Rc::new(match self.types.all[ty].kind {
             TypeKind::Alias(base) => return self.default_of(base),
             TypeKind::Subrange { low, high, .. } => first_or_zero(low as Bits, (low..=high).contains(&0)),
-            TypeKind::Enum { ref members, .. } => {
-                first_or_zero(members.first().map_or(0, |first| first.1), members.iter().any(|member| member.1 == 0))
-            }
+            TypeKind::Enum { ref members, .. } => first_or_zero(
+                members.first().map_or(0, |first| first.1),
+                members.iter().any(|member| member.1 == 0),
+            ),
             TypeKind::Array { element, ref dims } => {
                 let count = element_count(dims) as u32;
                 let one = self.default_of(element)?;
@@ -71,9 +75,11 @@ impl Checker<'_> {
                 Initial { value, ..*one }
             }
             TypeKind::Struct { .. } => self.default_structure(ty)?,
-            TypeKind::Instance(pou) => {
-                Initial { computed: self.is_constructed(pou)?, started: self.plan_start(pou)?, ..Initial::default() }
-            }
+            TypeKind::Instance(pou) => Initial {
+                computed: self.is_constructed(pou)?,
+                started: self.plan_start(pou)?,
+                ..Initial::default()
+            },
             _ => Initial::default(),
         }))
     }
@@ -97,11 +103,18 @@ impl Checker<'_> {
             |checker| &mut checker.var_mut(var).init,
             &decl.name,
             |checker| {
-                if section == Section::External || section == Section::InOut && checker.target.passes_by_reference() {
+                if section == Section::External
+                    || section == Section::InOut && checker.target.passes_by_reference()
+                {
                     return Ok(Rc::default());
                 }
                 let default = checker.default_of(ty)?;
-                checker.lay_over(default, decl.spec.init.as_ref().map(|init| (init, scope)), ty, decl.name.span)
+                checker.lay_over(
+                    default,
+                    decl.spec.init.as_ref().map(|init| (init, scope)),
+                    ty,
+                    decl.name.span,
+                )
             },
         )
     }
@@ -124,21 +137,37 @@ impl Checker<'_> {
 
 impl Body<'_, '_> {
     /// Gives the constant part of an initial value, laid over `under`, and emits the code for the rest.
-    pub(super) fn initialise(&mut self, place: &Place, init: &Initializer, under: Constant, leaves: Leaves) -> Checked<Constant> {
+    pub(super) fn initialise(
+        &mut self,
+        place: &Place,
+        init: &Initializer,
+        under: Constant,
+        leaves: Leaves,
+    ) -> Checked<Constant> {
         let is_array = matches!(self.cx.types.kind(place.ty), TypeKind::Array { .. });
         match init {
             _ if self.cx.is_stub(place.ty) => self.initialise_stub(place, init).map(|()| under),
             // CoDeSys 2 writes a list without brackets, so a list of one is a bare literal.
-            Initializer::Expr(expr @ Expr { kind: ast::ExprKind::Literal(_), .. }) if is_array => {
-                self.initialise_array(place, &[ArrayItem { repeat: None, value: Some(init.clone()) }], leaves, expr.span)
-            }
+            Initializer::Expr(expr @ Expr { kind: ast::ExprKind::Literal(_), .. }) if is_array => self
+                .initialise_array(
+                    place,
+                    &[ArrayItem { repeat: None, value: Some(init.clone()) }],
+                    leaves,
+                    expr.span,
+                ),
             Initializer::Expr(expr) => self.initialise_leaf(place, expr, under, leaves),
             Initializer::Array(items, span) => self.initialise_array(place, items, leaves, *span),
             Initializer::Struct(fields, _) => self.initialise_fields(place, fields, under, leaves),
         }
     }
 
-    fn initialise_leaf(&mut self, place: &Place, expr: &Expr, under: Constant, leaves: Leaves) -> Checked<Constant> {
+    fn initialise_leaf(
+        &mut self,
+        place: &Place,
+        expr: &Expr,
+        under: Constant,
+        leaves: Leaves,
+    ) -> Checked<Constant> {
         let (mark, watched) = (self.out.len(), std::mem::take(&mut self.watches_overflow));
         let value = self.pass(expr, place.ty);
         self.watches_overflow = watched;
@@ -155,7 +184,13 @@ impl Body<'_, '_> {
         Ok(constant.unwrap_or(under))
     }
 
-    fn initialise_array(&mut self, place: &Place, items: &[ArrayItem], leaves: Leaves, span: Span) -> Checked<Constant> {
+    fn initialise_array(
+        &mut self,
+        place: &Place,
+        items: &[ArrayItem],
+        leaves: Leaves,
+        span: Span,
+    ) -> Checked<Constant> {
         let TypeKind::Array { element, dims } = self.cx.types.kind(place.ty).clone() else {
             let message = format!("a list cannot initialise {}", self.cx.types.describe(place.ty));
             return self.cx.fail(codes::INITIAL_VALUE.at(span, message));
@@ -172,7 +207,12 @@ impl Body<'_, '_> {
             let mark = self.out.len();
             for at in filled..filled + count {
                 let Some(init) = init else { break };
-                value = self.initialise(&element_at(place, element, &dims, at), init, default.value.clone(), leaves)?;
+                value = self.initialise(
+                    &element_at(place, element, &dims, at),
+                    init,
+                    default.value.clone(),
+                    leaves,
+                )?;
                 if self.out.len() == mark {
                     break;
                 }
@@ -196,7 +236,8 @@ impl Body<'_, '_> {
     ) -> Checked<Vec<(u128, Option<&'i Initializer>)>> {
         let (mut flat, mut filled) = (Vec::new(), 0);
         for item in items {
-            let count = item.repeat.as_ref().map_or(Ok(1), |count| self.constant(count, LINT))?.max(0) as u128;
+            let count =
+                item.repeat.as_ref().map_or(Ok(1), |count| self.constant(count, LINT))?.max(0) as u128;
             let (row, times) = match &item.value {
                 Some(Initializer::Array(row, _)) if !nests => (self.flatten(row, nests, room, span)?, count),
                 value => (vec![(count, value.as_ref())], 1),
@@ -241,10 +282,14 @@ impl Body<'_, '_> {
         let scope = self.cx.open_pou(pou)?;
         match self.cx.names.member(scope, &name.name) {
             Some(Symbol::Var(var)) => match *self.cx.var(var) {
-                Var { home: Some(Home::Member(_, index)), constant: false, section, .. } if section != Section::External => {
+                Var { home: Some(Home::Member(_, index)), constant: false, section, .. }
+                    if section != Section::External =>
+                {
                     Ok((index, var))
                 }
-                _ => self.cx.fail(codes::NOT_WRITABLE.at(name.span, format!("an instance cannot set `{}`", name.name))),
+                _ => self.cx.fail(
+                    codes::NOT_WRITABLE.at(name.span, format!("an instance cannot set `{}`", name.name)),
+                ),
             },
             Some(_) => self.cx.unsupported(name.span, "an initial value for a property, EN or ENO"),
             None => self.no_member(&self.cx.types.describe(ty), name, scope),

@@ -49,10 +49,14 @@ fn each_jump<'s>(stmt: &'s ast::Stmt, visit: &mut impl FnMut(&'s Name)) {
     let inner: Vec<&Vec<ast::Stmt>> = match &stmt.kind {
         ast::StmtKind::Jump(label) => return visit(&label.name),
         ast::StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain([otherwise]).collect(),
-        ast::StmtKind::Case { arms, otherwise, .. } => arms.iter().map(|arm| &arm.body).chain([otherwise]).collect(),
+        ast::StmtKind::Case { arms, otherwise, .. } => {
+            arms.iter().map(|arm| &arm.body).chain([otherwise]).collect()
+        }
         ast::StmtKind::For(head) => vec![&head.body],
         ast::StmtKind::While { body, .. } | ast::StmtKind::Repeat { body, .. } => vec![body],
-        ast::StmtKind::Try(parts) => [&parts.body, &parts.finally].into_iter().chain(&parts.handler).collect(),
+        ast::StmtKind::Try(parts) => {
+            [&parts.body, &parts.finally].into_iter().chain(&parts.handler).collect()
+        }
         _ => return,
     };
     inner.into_iter().flatten().for_each(|stmt| each_jump(stmt, visit));
@@ -76,9 +80,13 @@ impl<'s> List<'s> {
 
 impl Body<'_, '_> {
     pub fn jump(&mut self, label: &Ident) -> Checked<()> {
-        let Some(destination) = self.jumps.iter().rev().find_map(|labels| labels.get(&label.name)).cloned() else {
-            let error = codes::MISPLACED.at(label.span, format!("no label `{}` is in reach of this jump", label.name));
-            return self.cx.fail(error.suggest(label.name.as_str(), self.jumps.iter().flat_map(FxHashMap::keys)));
+        let Some(destination) = self.jumps.iter().rev().find_map(|labels| labels.get(&label.name)).cloned()
+        else {
+            let error = codes::MISPLACED
+                .at(label.span, format!("no label `{}` is in reach of this jump", label.name));
+            return self
+                .cx
+                .fail(error.suggest(label.name.as_str(), self.jumps.iter().flat_map(FxHashMap::keys)));
         };
         if let Some((route, number)) = destination.route {
             self.assign(route, Term::int(Scalar::I32, number));
@@ -131,7 +139,9 @@ impl Body<'_, '_> {
             let mark = list.marks[at];
             let end = mark.and_then(|head| list.loop_end(head));
             if let Some(mark) = mark {
-                let first = end.map_or(mark.first, |end| list.marks(at..end).fold(at, |first, inner| first.min(inner.first)));
+                let first = end.map_or(mark.first, |end| {
+                    list.marks(at..end).fold(at, |first, inner| first.min(inner.first))
+                });
                 self.close_block(&mut pieces, first, mark.block)?;
             }
             let (from, code) = (at, self.out.len());
@@ -152,12 +162,16 @@ impl Body<'_, '_> {
     fn route_entries(&mut self, list: &List<'_>, range: Range<usize>) -> FxHashMap<usize, Place> {
         let (mut routed, mut next) = (FxHashMap::default(), range.start);
         for head in list.marks(range) {
-            let Some(end) = Some(head).filter(|head| head.at >= next).and_then(|head| list.loop_end(head)) else { continue };
+            let Some(end) = Some(head).filter(|head| head.at >= next).and_then(|head| list.loop_end(head))
+            else {
+                continue;
+            };
             next = end;
             if list.marks(head.at + 1..end).any(|inner| inner.first < head.at) {
                 let route = self.temporary(DINT);
                 self.assign(route.clone(), Term::int(Scalar::I32, 0));
-                list.marks(head.at + 1..end).for_each(|inner| self.direct_to(inner, head.block, Some(&route)));
+                list.marks(head.at + 1..end)
+                    .for_each(|inner| self.direct_to(inner, head.block, Some(&route)));
                 routed.insert(head.at, route);
             }
         }
@@ -177,7 +191,14 @@ impl Body<'_, '_> {
         limits::NESTING.admit(self.cx, depth as u128, self.span)
     }
 
-    fn jump_loop(&mut self, list: &List<'_>, head: Mark<'_>, end: usize, route: Option<&Place>, depth: usize) -> Checked<usize> {
+    fn jump_loop(
+        &mut self,
+        list: &List<'_>,
+        head: Mark<'_>,
+        end: usize,
+        route: Option<&Place>,
+        depth: usize,
+    ) -> Checked<usize> {
         let (exit, next, span) = (self.label(), self.label(), list.statements[head.at].span);
         self.span = span;
         self.direct_to(head, next, None);
@@ -197,20 +218,33 @@ impl Body<'_, '_> {
     }
 
     /// One pass of a loop that starts by sending each jump on to its label.
-    fn routed_pass(&mut self, list: &List<'_>, range: Range<usize>, route: &Place, next: Label) -> Checked<usize> {
+    fn routed_pass(
+        &mut self,
+        list: &List<'_>,
+        range: Range<usize>,
+        route: &Place,
+        next: Label,
+    ) -> Checked<usize> {
         let (mut pieces, mut arms) = (vec![Piece { from: range.start, code: 0, depth: 0 }], Vec::new());
         let is_routed = |mark: &Mark<'_>| mark.first < range.start || mark.last.is_some();
         for mark in list.marks(range.start + 1..range.end) {
             self.direct_to(mark, mark.block, None);
             if is_routed(&mark) {
-                let go = vec![self.assignment(route.clone(), Term::int(Scalar::I32, 0)), self.break_to(mark.block)];
+                let go = vec![
+                    self.assignment(route.clone(), Term::int(Scalar::I32, 0)),
+                    self.break_to(mark.block),
+                ];
                 arms.push((read(route, Scalar::I32).with(BinOp::Eq, mark.at as i128), go));
             }
         }
         self.emit(StmtKind::If(arms, Vec::new()));
         for from in range.start + 1..range.end {
             if let Some(mark) = list.marks[from] {
-                self.close_block(&mut pieces, if is_routed(&mark) { range.start } else { mark.first }, mark.block)?;
+                self.close_block(
+                    &mut pieces,
+                    if is_routed(&mark) { range.start } else { mark.first },
+                    mark.block,
+                )?;
                 self.direct_to(mark, next, Some(route));
             }
             pieces.push(Piece { from, code: self.out.len(), depth: 0 });

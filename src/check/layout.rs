@@ -98,7 +98,8 @@ impl Checker<'_> {
             let (field_type, decl) = (self.var_type(var)?, self.var(var).decl);
             let mut part = self.layout(field_type)?;
             part.align = part.align.min(pack);
-            part.has_bits |= matches!(&decl.spec.ty.kind, ast::TypeKind::Named(path) if path[0].name.is("BIT"));
+            part.has_bits |=
+                matches!(&decl.spec.ty.kind, ast::TypeKind::Named(path) if path[0].name.is("BIT"));
             if union && part.has_bits {
                 return self.unsupported(decl.name.span, "a UNION over fields of type BIT");
             }

@@ -65,7 +65,8 @@ impl Body<'_, '_> {
         self.emit_loop(exit, |body| {
             let ty = Some(counter.place.ty);
             let mut bounds = body.exprs([&head.to].into_iter().chain(&head.by), ty)?.into_iter();
-            let (limit, step) = (bounds.next().unwrap_or(Operand::Int(0)), bounds.next().unwrap_or(Operand::Int(1)));
+            let (limit, step) =
+                (bounds.next().unwrap_or(Operand::Int(0)), bounds.next().unwrap_or(Operand::Int(1)));
             let last = match &limit {
                 Operand::Int(number) => Some(*number),
                 Operand::Scalar(term, _) => term.as_const().map(|bits| term.ty.to_int(bits)),
@@ -90,7 +91,8 @@ impl Body<'_, '_> {
             if self.cx.is_stub(place.ty) {
                 return self.cx.needs_missing(span, "the type of this counter");
             }
-            let message = format!("the counter of a FOR must be an integer, not {}", self.cx.types.describe(place.ty));
+            let message =
+                format!("the counter of a FOR must be an integer, not {}", self.cx.types.describe(place.ty));
             return self.cx.fail(codes::MISMATCH.at(span, message));
         };
         let place = self.freeze_place(place);
@@ -112,7 +114,14 @@ impl Body<'_, '_> {
     }
 
     /// Steps the counter. `last` is the limit, if that is constant.
-    fn advance(&mut self, counter: &Counter, head: &For, mut step: Term, last: Option<i128>, exit: Label) -> Checked<()> {
+    fn advance(
+        &mut self,
+        counter: &Counter,
+        head: &For,
+        mut step: Term,
+        last: Option<i128>,
+        exit: Label,
+    ) -> Checked<()> {
         let scalar = counter.value.ty;
         let (least, most) = scalar.range();
         let stride = step.as_const().map(|bits| step.ty.to_int(bits));
@@ -123,14 +132,25 @@ impl Body<'_, '_> {
         let wraps = match (stride, last) {
             (Some(stride), Some(last)) if (least..=most).contains(&(last + stride)) => Term::bool(false),
             (Some(stride), _) => outside(&counter.value, (least - stride, most - stride)),
-            (None, _) if scalar.bits() == 64 => overflows(BinOp::Add, &counter.value, &step.clone().cast(scalar)),
-            (None, _) => outside(&counter.value.clone().cast(Scalar::I64).binary(BinOp::Add, step.clone().cast(Scalar::I64)), (least, most)),
+            (None, _) if scalar.bits() == 64 => {
+                overflows(BinOp::Add, &counter.value, &step.clone().cast(scalar))
+            }
+            (None, _) => outside(
+                &counter.value.clone().cast(Scalar::I64).binary(BinOp::Add, step.clone().cast(Scalar::I64)),
+                (least, most),
+            ),
         };
         if !self.cx.target.wraps_counters() {
             self.leave_when(wraps, exit);
         } else {
-            if stride.zip(last).is_some_and(|(stride, last)| if stride > 0 { last >= most } else { last <= least }) {
-                let message = format!("a counter of type {} never passes this limit", self.cx.types.describe(counter.place.ty));
+            if stride
+                .zip(last)
+                .is_some_and(|(stride, last)| if stride > 0 { last >= most } else { last <= least })
+            {
+                let message = format!(
+                    "a counter of type {} never passes this limit",
+                    self.cx.types.describe(counter.place.ty)
+                );
                 self.cx.report(codes::ENDLESS_FOR.at(head.to.span, message));
             }
             self.mark_overflow(self.span, || wraps);

@@ -60,8 +60,12 @@ impl Checker<'_> {
         let all = self.names.candidates(scope).map(Name::as_str);
         let library = runtime::names().map(|name| -> &str { name });
         match wanted {
-            Wanted::Type => declared.chain(self.types.elementary_names()).map(Name::as_str).chain(library).collect(),
-            Wanted::Function => all.chain(library).chain(standard::names().map(|name| -> &str { name })).collect(),
+            Wanted::Type => {
+                declared.chain(self.types.elementary_names()).map(Name::as_str).chain(library).collect()
+            }
+            Wanted::Function => {
+                all.chain(library).chain(standard::names().map(|name| -> &str { name })).collect()
+            }
             Wanted::Variable => all.chain(["TRUE", "FALSE"]).collect(),
         }
     }
@@ -69,7 +73,8 @@ impl Checker<'_> {
     /// Gives up on something that only the missing library can tell.
     pub(super) fn needs_missing<T>(&mut self, span: Span, what: &str) -> Checked<T> {
         if self.options.stub_missing || self.missing.names.is_empty() {
-            let error = codes::MISSING_LIBRARY.at(span, format!("stc cannot know {what} without the missing library"));
+            let error = codes::MISSING_LIBRARY
+                .at(span, format!("stc cannot know {what} without the missing library"));
             self.report(error.help("add its declarations with `--lib PATH`"));
         }
         self.failed = true;
@@ -83,8 +88,10 @@ impl Checker<'_> {
     pub(super) fn report_missing(&mut self) {
         let mut names = std::mem::take(&mut self.missing.names);
         names.sort_by(|_, a, _, b| a.1.span.cmp(&b.1.span));
-        let is_slip = |(wanted, error): &(Wanted, Diagnostic)| *wanted == Wanted::Variable || !error.help.is_empty();
-        let together = self.options.stub_missing || names.values().filter(|entry| !is_slip(entry)).count() > 1;
+        let is_slip =
+            |(wanted, error): &(Wanted, Diagnostic)| *wanted == Wanted::Variable || !error.help.is_empty();
+        let together =
+            self.options.stub_missing || names.values().filter(|entry| !is_slip(entry)).count() > 1;
         let mut listed = Vec::new();
         for ((name, _), entry) in names {
             if together && (entry.0 != Wanted::Variable || entry.1.help.is_empty()) {
@@ -92,18 +99,23 @@ impl Checker<'_> {
             } else if is_slip(&entry) {
                 self.report(entry.1);
             } else {
-                self.report(entry.1.help("if it is part of a library, add that with `--lib PATH`, or pass `--stub-missing`"));
+                self.report(entry.1.help(
+                    "if it is part of a library, add that with `--lib PATH`, or pass `--stub-missing`",
+                ));
             }
         }
         let Some(&(_, first)) = listed.first() else { return };
         let listed: Vec<_> = listed.into_iter().unique_by(|(name, _)| name.clone()).collect();
         let list = listed.iter().map(|(name, _)| name).join(", ");
         if self.options.stub_missing {
-            return self.report(codes::STUBBED.at(first, format!("taken for parts of a missing library: {list}")));
+            return self
+                .report(codes::STUBBED.at(first, format!("taken for parts of a missing library: {list}")));
         }
-        let error = codes::MISSING_LIBRARY.at(first, format!("{} names are not declared: {list}", listed.len()));
+        let error =
+            codes::MISSING_LIBRARY.at(first, format!("{} names are not declared: {list}", listed.len()));
         let places = listed.iter().skip(1).take(MOST_PLACES);
-        let error = places.fold(error, |error, (name, span)| error.related(*span, format!("`{name}` is used here")));
+        let error =
+            places.fold(error, |error, (name, span)| error.related(*span, format!("`{name}` is used here")));
         self.report(error.help("add their library with `--lib PATH`, or pass `--stub-missing`"));
     }
 }

@@ -245,6 +245,14 @@ impl<'a> Checker<'a> {
         self.diagnostics.dedup();
         diagnostics.append(&mut self.diagnostics);
         let Self { target, types, pous, routines, globals, failed, .. } = self;
-        (!failed).then(|| Program { target, types: types.all, pous, routines, globals, configuration, monitor })
+        (!failed).then(|| Program {
+            target,
+            types: types.all,
+            pous,
+            routines,
+            globals,
+            configuration,
+            monitor,
+        })
     }
 }

@@ -10,7 +10,9 @@ use super::stub::StubPath;
 use super::types::{BOOL, Class, bit_string};
 use super::variable::{Home, Var, VarId, made};
 use super::{Checked, Failed, codes};
-use crate::ir::{Place, PouId, PouKind, Root, RoutineId, Scalar, Step, Storage, Term, TypeId, TypeKind, Variable};
+use crate::ir::{
+    Place, PouId, PouKind, Root, RoutineId, Scalar, Step, Storage, Term, TypeId, TypeKind, Variable,
+};
 use itertools::Itertools;
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Address, Area, Expr, ExprKind, Ident, Modifier, Name, Section};
@@ -63,7 +65,9 @@ impl Body<'_, '_> {
         let span = expr.span;
         match &expr.kind {
             ExprKind::Name(name) => self.name(&Ident { name: name.clone(), span }, hint),
-            ExprKind::Global(name) => self.within(PROJECT, |body| body.name(&Ident { name: name.clone(), span }, hint)),
+            ExprKind::Global(name) => {
+                self.within(PROJECT, |body| body.name(&Ident { name: name.clone(), span }, hint))
+            }
             ExprKind::Direct(address) => self.direct(address, span),
             ExprKind::Member(base, member) => {
                 let base = match &base.kind {
@@ -83,7 +87,9 @@ impl Body<'_, '_> {
                 self.bit(base, (*bit).into(), span)
             }
             ExprKind::Index(base, indices) => self.index(base, indices, span),
-            ExprKind::Deref(base) if is_name(base, "THIS") => Ok(Named::Place(self.this(span)?.place, Access::Free)),
+            ExprKind::Deref(base) if is_name(base, "THIS") => {
+                Ok(Named::Place(self.this(span)?.place, Access::Free))
+            }
             ExprKind::Deref(base) if is_name(base, "SUPER") => self.base(span),
             ExprKind::Deref(base) => match self.expr(base, None)? {
                 Operand::Unknown(_) => self.unknown_pointee(span),
@@ -142,7 +148,11 @@ impl Body<'_, '_> {
     }
 
     /// The innermost value of this name that `accept` takes.
-    pub fn value_symbol(&mut self, name: &Ident, mut accept: impl FnMut(&mut Self, Symbol) -> bool) -> Checked<Option<Symbol>> {
+    pub fn value_symbol(
+        &mut self,
+        name: &Ident,
+        mut accept: impl FnMut(&mut Self, Symbol) -> bool,
+    ) -> Checked<Option<Symbol>> {
         for nth in 0.. {
             let Some(symbol) = self.cx.names.values(self.scope, &name.name).nth(nth) else { break };
             if accept(self, symbol) {
@@ -154,18 +164,26 @@ impl Body<'_, '_> {
             return Ok(None);
         }
         let globals = names.globals.get(&name.name).into_iter().flatten().map(|&var| Symbol::Var(var));
-        let instances = names.instances.get(&name.name).filter(|_| names.visible(self.scope).contains(&CONFIGURATION));
-        let mut found: Vec<_> = globals.chain(instances.into_iter().flatten().map(|&id| Symbol::Made(Home::Global(id)))).collect();
+        let instances =
+            names.instances.get(&name.name).filter(|_| names.visible(self.scope).contains(&CONFIGURATION));
+        let mut found: Vec<_> = globals
+            .chain(instances.into_iter().flatten().map(|&id| Symbol::Made(Home::Global(id))))
+            .collect();
         found.retain(|&symbol| accept(self, symbol));
         match found[..] {
             [] | [_] => Ok(found.pop()),
-            _ => self.cx.fail(codes::AMBIGUOUS.at(name.span, format!("several lists or resources declare `{}`", name.name))),
+            _ => self.cx.fail(
+                codes::AMBIGUOUS.at(name.span, format!("several lists or resources declare `{}`", name.name)),
+            ),
         }
     }
 
     pub fn enumerator(&self, ty: TypeId, name: &Name) -> Option<Operand> {
         let TypeKind::Enum { scalar, members } = self.cx.types.kind(ty) else { return None };
-        members.iter().find(|member| member.0 == *name).map(|member| Operand::Scalar(Term::constant(*scalar, member.1), ty))
+        members
+            .iter()
+            .find(|member| member.0 == *name)
+            .map(|member| Operand::Scalar(Term::constant(*scalar, member.1), ty))
     }
 
     fn bare_enumerator(&mut self, name: &Ident) -> Checked<Option<Operand>> {
@@ -200,14 +218,20 @@ impl Body<'_, '_> {
         let Some(owner) = self.owner else {
             return self.cx.fail(codes::WRONG_KIND.at(span, "there is no instance here"));
         };
-        Ok(self.receiver(Place { root: Root::This, steps: Vec::new(), ty: self.cx.instance_type(owner) }, owner))
+        Ok(self
+            .receiver(Place { root: Root::This, steps: Vec::new(), ty: self.cx.instance_type(owner) }, owner))
     }
 
     fn base(&mut self, span: Span) -> Checked<Named> {
         let this = self.this(span)?.place;
         match self.owner.and_then(|owner| self.cx.pous[owner].base) {
-            Some(base) => Ok(Named::Super(Receiver { place: Place { ty: self.cx.instance_type(base), ..this }, dynamic: false })),
-            None if self.cx.names.scopes[self.scope].open_ended => Ok(Named::Stub(StubPath::inherited(this, "SUPER"))),
+            Some(base) => Ok(Named::Super(Receiver {
+                place: Place { ty: self.cx.instance_type(base), ..this },
+                dynamic: false,
+            })),
+            None if self.cx.names.scopes[self.scope].open_ended => {
+                Ok(Named::Stub(StubPath::inherited(this, "SUPER")))
+            }
             None => self.cx.fail(codes::WRONG_KIND.at(span, "`SUPER` needs a block that extends another")),
         }
     }
@@ -218,7 +242,9 @@ impl Body<'_, '_> {
             Symbol::Var(var) if self.cx.var(var).awaits_type() => Named::Inferred(var),
             Symbol::Var(var) => {
                 let place = match *self.cx.var(var) {
-                    Var { home: Some(Home::Member(pou, _)), companion: Some(edge), decl, .. } if decl.edge.is_some() => {
+                    Var { home: Some(Home::Member(pou, _)), companion: Some(edge), decl, .. }
+                        if decl.edge.is_some() =>
+                    {
                         self.home_place(Home::Member(pou, edge))?
                     }
                     _ => self.var_place(var)?,
@@ -291,7 +317,11 @@ impl Body<'_, '_> {
             }
         }
         let storage = Storage::Located(address.clone());
-        let global = self.cx.implied_global(Variable { storage, hidden: false, ..made(name.name, ty, Section::Global, span) })?;
+        let global = self.cx.implied_global(Variable {
+            storage,
+            hidden: false,
+            ..made(name.name, ty, Section::Global, span)
+        })?;
         Ok(Named::Place(self.home_place(Home::Global(global))?, Access::Free))
     }
 
@@ -301,13 +331,21 @@ impl Body<'_, '_> {
             Named::Declared(Declared::Decl(decl)) => self.member_of_decl(decl, name),
             Named::Super(receiver) => self.member_of_instance(receiver, Access::Free, name),
             Named::Stub(path) => Ok(Named::Stub(path.member(&name.name))),
-            Named::Place(place, _) if self.cx.is_stub(place.ty) => Ok(Named::Stub(StubPath::of(place).member(&name.name))),
-            Named::Place(place, access) if self.cx.types.scalar(place.ty).is_none() => self.member_of_object(place, access, name),
-            Named::Place(ref place, _) if self.cx.types.integer(place.ty).is_some() => self.named_bit(base, name),
+            Named::Place(place, _) if self.cx.is_stub(place.ty) => {
+                Ok(Named::Stub(StubPath::of(place).member(&name.name)))
+            }
+            Named::Place(place, access) if self.cx.types.scalar(place.ty).is_none() => {
+                self.member_of_object(place, access, name)
+            }
+            Named::Place(ref place, _) if self.cx.types.integer(place.ty).is_some() => {
+                self.named_bit(base, name)
+            }
             other => match self.read(other, None, name.span)? {
                 Operand::Object(place) => self.member_of_object(place, Access::ReadOnly, name),
                 Operand::Unknown(_) => Ok(Named::Stub(StubPath::free(&name.name))),
-                Operand::Scalar(pointer, ty) if let Some(interface) = self.interface(self.cx.types.class(ty)) => {
+                Operand::Scalar(pointer, ty)
+                    if let Some(interface) = self.interface(self.cx.types.class(ty)) =>
+                {
                     let place = pointee(pointer, self.cx.instance_type(interface));
                     self.member_of_instance(self.receiver(place, interface), Access::Free, name)
                 }
@@ -340,11 +378,18 @@ impl Body<'_, '_> {
             Entity::Function(routine) => self.cx.routine_info(routine).scope,
         };
         match self.cx.names.member(scope, &name.name) {
-            Some(symbol @ Symbol::Var(var)) if self.cx.var(var).section == Section::Stat => self.symbol(symbol, name.span),
-            Some(Symbol::Var(var)) if self.cx.var(var).constant && let Some(value) = self.constant_part(var, &[])? => {
+            Some(symbol @ Symbol::Var(var)) if self.cx.var(var).section == Section::Stat => {
+                self.symbol(symbol, name.span)
+            }
+            Some(Symbol::Var(var))
+                if self.cx.var(var).constant
+                    && let Some(value) = self.constant_part(var, &[])? =>
+            {
                 Ok(Named::Value(value))
             }
-            Some(_) => self.cx.fail(codes::WRONG_KIND.at(name.span, format!("`{}` needs an instance of {described}", name.name))),
+            Some(_) => self.cx.fail(
+                codes::WRONG_KIND.at(name.span, format!("`{}` needs an instance of {described}", name.name)),
+            ),
             None => self.no_member(&described, name, scope),
         }
     }
@@ -353,8 +398,10 @@ impl Body<'_, '_> {
         if let Some(member) = self.enumerator(ty, &name.name) {
             return Ok(member);
         }
-        let error = codes::NO_MEMBER.at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
-        let members = if let TypeKind::Enum { members, .. } = self.cx.types.kind(ty) { &members[..] } else { &[] };
+        let error = codes::NO_MEMBER
+            .at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
+        let members =
+            if let TypeKind::Enum { members, .. } = self.cx.types.kind(ty) { &members[..] } else { &[] };
         self.cx.fail(error.suggest(name.name.as_str(), members.iter().map(|member| &member.0)))
     }
 
@@ -377,7 +424,9 @@ impl Body<'_, '_> {
     fn member_of_object(&mut self, place: Place, access: Access, name: &Ident) -> Checked<Named> {
         match *self.cx.types.kind(place.ty) {
             TypeKind::Instance(pou) => self.member_of_instance(self.receiver(place, pou), access, name),
-            TypeKind::String { wide, counted: true, .. } if name.name.is("__LEN") && self.cx.names.scopes[self.scope].own => {
+            TypeKind::String { wide, counted: true, .. }
+                if name.name.is("__LEN") && self.cx.names.scopes[self.scope].own =>
+            {
                 Ok(Named::Place(step(&place, Step::Length, super::index::character(wide)), access))
             }
             ref kind => {
@@ -394,7 +443,8 @@ impl Body<'_, '_> {
         match fields.get_full(&name.name) {
             Some((index, _, &var)) => Ok((index as u32, var)),
             None => {
-                let error = codes::NO_MEMBER.at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
+                let error = codes::NO_MEMBER
+                    .at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
                 self.cx.fail(error.suggest(name.name.as_str(), fields.keys()))
             }
         }
@@ -409,7 +459,11 @@ impl Body<'_, '_> {
                 return Ok(Named::Method(receiver, routine));
             }
             Some(Symbol::Property(property)) => {
-                property.get.or(property.set).map(|accessor| self.admit_caller(accessor, name)).transpose()?;
+                property
+                    .get
+                    .or(property.set)
+                    .map(|accessor| self.admit_caller(accessor, name))
+                    .transpose()?;
                 return Ok(Named::Property(receiver, property));
             }
             Some(Symbol::Var(var)) if self.cx.var(var).awaits_type() => return Ok(Named::Inferred(var)),
@@ -418,7 +472,9 @@ impl Body<'_, '_> {
                 (self.cx.home(var), Some(var))
             }
             Some(Symbol::Made(home)) => (Some(home), None),
-            None if self.cx.names.scopes[scope].open_ended => return Ok(Named::Stub(StubPath::inherited(receiver.place, name.name.as_str()))),
+            None if self.cx.names.scopes[scope].open_ended => {
+                return Ok(Named::Stub(StubPath::inherited(receiver.place, name.name.as_str())));
+            }
             _ => return self.no_member(&self.cx.types.describe(receiver.place.ty), name, scope),
         };
         let home = home.ok_or(Failed)?;
@@ -443,8 +499,11 @@ impl Body<'_, '_> {
 
     fn admit_caller(&mut self, routine: RoutineId, name: &Ident) -> Checked<()> {
         let (info, owner) = (self.cx.routine_info(routine), self.cx.routines[routine].owner);
-        let (private, protected) = (info.has_modifier(Modifier::Private), info.has_modifier(Modifier::Protected));
-        if private && owner != self.owner || protected && !owner.map_or(Ok(true), |owner| self.is_inside(owner))? {
+        let (private, protected) =
+            (info.has_modifier(Modifier::Private), info.has_modifier(Modifier::Protected));
+        if private && owner != self.owner
+            || protected && !owner.map_or(Ok(true), |owner| self.is_inside(owner))?
+        {
             let modifier = if private { "PRIVATE" } else { "PROTECTED" };
             return self.cx.fail(codes::PRIVATE.at(name.span, format!("`{}` is {modifier}", name.name)));
         }

@@ -13,7 +13,10 @@ pub(super) enum Operand {
     Int(i128),
     /// Likewise, as it is in LREAL and as it is in REAL.
     Real(f64, f32),
-    Text { wide: bool, characters: Vec<u16> },
+    Text {
+        wide: bool,
+        characters: Vec<u16>,
+    },
     /// An integer narrower than 32 bits may be held widened, and then wraps only when it is converted.
     Scalar(Term, TypeId),
     /// A string, array, structure or instance.
@@ -41,7 +44,13 @@ pub(super) fn fits(number: i128, scalar: Scalar) -> bool {
 /// The type in which two integers are computed. A signed and an unsigned one meet in a signed type
 /// that holds both, except that DINT and LINT do not grow.
 fn meet(a: Scalar, b: Scalar) -> Scalar {
-    let bits = |x: Scalar| if a.is_signed() != b.is_signed() && !x.is_signed() && x.bits() < 32 { 2 * x.bits() } else { x.bits() };
+    let bits = |x: Scalar| {
+        if a.is_signed() != b.is_signed() && !x.is_signed() && x.bits() < 32 {
+            2 * x.bits()
+        } else {
+            x.bits()
+        }
+    };
     Scalar::integer(bits(a).max(bits(b)), a.is_signed() || b.is_signed())
 }
 
@@ -105,7 +114,13 @@ impl Body<'_, '_> {
     }
 
     /// The type that all operands of `operation` convert to.
-    pub fn common_type(&mut self, operands: &[&Operand], hint: Option<TypeId>, operation: &str, span: Span) -> Checked<TypeId> {
+    pub fn common_type(
+        &mut self,
+        operands: &[&Operand],
+        hint: Option<TypeId>,
+        operation: &str,
+        span: Span,
+    ) -> Checked<TypeId> {
         let mut common = operands.iter().find_map(|operand| operand.ty());
         for &operand in operands {
             let ty = match common {
@@ -123,7 +138,9 @@ impl Body<'_, '_> {
 
     pub fn bad_operands<T>(&mut self, operation: &str, operands: &[&Operand], span: Span) -> Checked<T> {
         let described: Vec<_> = operands.iter().map(|operand| self.describe(operand)).collect();
-        self.cx.fail(codes::OPERANDS.at(span, format!("`{operation}` is not defined for {}", described.join(" and "))))
+        self.cx.fail(
+            codes::OPERANDS.at(span, format!("`{operation}` is not defined for {}", described.join(" and "))),
+        )
     }
 
     fn literal_type(&mut self, literal: &Operand, hint: Option<TypeId>) -> TypeId {
@@ -140,16 +157,20 @@ impl Body<'_, '_> {
         let types = &self.cx.types;
         let base = types.base(ty);
         Some(match (types.class(ty), operand) {
-            (_, Operand::Scalar(_, other) | Operand::Object(Place { ty: other, .. })) => return self.join_types(base, *other),
+            (_, Operand::Scalar(_, other) | Operand::Object(Place { ty: other, .. })) => {
+                return self.join_types(base, *other);
+            }
             (_, Operand::Unknown(_))
             | (Class::Bool, Operand::Int(0 | 1))
             | (Class::Real(_), Operand::Int(_) | Operand::Real(..))
             | (Class::Pointer(_), Operand::Int(_)) => base,
-            (Class::Integer(scalar) | Class::Enum(scalar), &Operand::Int(literal)) => match widen_for(literal, scalar) {
-                same if same == scalar => base,
-                wide if types.is_bit_string(ty) && !wide.is_signed() => bit_string(wide),
-                wide => number(wide),
-            },
+            (Class::Integer(scalar) | Class::Enum(scalar), &Operand::Int(literal)) => {
+                match widen_for(literal, scalar) {
+                    same if same == scalar => base,
+                    wide if types.is_bit_string(ty) && !wide.is_signed() => bit_string(wide),
+                    wide => number(wide),
+                }
+            }
             (Class::Integer(_) | Class::Enum(_), Operand::Real(..)) => self.real_for(hint),
             (Class::Text { wide, capacity }, Operand::Text { wide: other, characters }) if wide == *other => {
                 // A counted string is never longer than its type's capacity.
@@ -172,11 +193,20 @@ impl Body<'_, '_> {
                 scalar => number(scalar),
             },
             (Class::Real(x), Class::Real(y)) => wider(x, y),
-            (Class::Real(_), Class::Integer(_) | Class::Enum(_)) | (Class::Pointer(_), Class::Pointer(_) | Class::Integer(_)) => a,
-            (Class::Integer(_) | Class::Enum(_), Class::Real(_)) | (Class::Integer(_), Class::Pointer(_)) => b,
+            (Class::Real(_), Class::Integer(_) | Class::Enum(_))
+            | (Class::Pointer(_), Class::Pointer(_) | Class::Integer(_)) => a,
+            (Class::Integer(_) | Class::Enum(_), Class::Real(_)) | (Class::Integer(_), Class::Pointer(_)) => {
+                b
+            }
             (Class::Time(x), Class::Time(y)) if x.kind == y.kind => wider(x.scalar, y.scalar),
-            (Class::Text { wide, capacity: x }, Class::Text { wide: other, capacity: y }) if wide == other => {
-                if y > x { b } else { a }
+            (Class::Text { wide, capacity: x }, Class::Text { wide: other, capacity: y })
+                if wide == other =>
+            {
+                if y > x {
+                    b
+                } else {
+                    a
+                }
             }
             _ => return None,
         })

@@ -7,18 +7,24 @@ use super::body::{Body, read};
 use super::operand::Operand;
 use super::types::{Class, number};
 use crate::ir::{
-    Arg, Call, ExprKind, Origin, Place, Read, Root, Step, StmtKind, Storage, Term, UnOp, Value, Variable, walk,
+    Arg, Call, ExprKind, Origin, Place, Read, Root, Step, StmtKind, Storage, Term, UnOp, Value, Variable,
+    walk,
 };
 
 /// The pointer and the indices that select a place.
 fn selectors(place: &Place) -> impl Iterator<Item = &Term> {
     let pointer = if let Root::Deref(pointer, _) = &place.root { Some(&**pointer) } else { None };
-    pointer.into_iter().chain(place.steps.iter().flat_map(|step| if let Step::Index(indices) = step { &indices[..] } else { &[] }))
+    pointer.into_iter().chain(
+        place.steps.iter().flat_map(|step| if let Step::Index(indices) = step { &indices[..] } else { &[] }),
+    )
 }
 
 fn selectors_mut(place: &mut Place) -> impl Iterator<Item = &mut Term> {
     let pointer = if let Root::Deref(pointer, _) = &mut place.root { Some(&mut **pointer) } else { None };
-    let indices = place.steps.iter_mut().filter_map(|step| if let Step::Index(indices) = step { Some(indices) } else { None });
+    let indices = place
+        .steps
+        .iter_mut()
+        .filter_map(|step| if let Step::Index(indices) = step { Some(indices) } else { None });
     pointer.into_iter().chain(indices.flatten())
 }
 
@@ -103,7 +109,9 @@ impl Body<'_, '_> {
         match operand {
             Operand::Scalar(term, _) => self.protect_term(term, mark),
             // An instance stands for itself, as when it is passed for an interface.
-            Operand::Object(place) if matches!(self.cx.types.class(place.ty), Class::Instance(_)) => self.protect_place(place, mark),
+            Operand::Object(place) if matches!(self.cx.types.class(place.ty), Class::Instance(_)) => {
+                self.protect_place(place, mark)
+            }
             Operand::Object(place) => self.protect_contents(place, mark),
             _ => {}
         }
@@ -126,14 +134,18 @@ impl Body<'_, '_> {
             StmtKind::Call(call) => anything |= !self.is_pure(call),
             _ => {}
         });
-        move |place| !self.is_temporary(place) && (anything || written.iter().any(|other| !self.are_apart(place, other)))
+        move |place| {
+            !self.is_temporary(place)
+                && (anything || written.iter().any(|other| !self.are_apart(place, other)))
+        }
     }
 
     /// Whether a call is of a function of stc's own that changes only temporaries.
     fn is_pure(&self, call: &Call) -> bool {
         let routine = &self.cx.routines[call.routine];
         let is_pointer = |param: &Variable| matches!(self.cx.types.class(param.ty), Class::Pointer(_));
-        let writes = |arg: &Arg| matches!(arg, Arg::InOut(place) | Arg::Out(Some(place)) if !self.is_temporary(place));
+        let writes =
+            |arg: &Arg| matches!(arg, Arg::InOut(place) | Arg::Out(Some(place)) if !self.is_temporary(place));
         routine.origin == Origin::Runtime
             && call.instance.is_none()
             && call.result.as_ref().is_none_or(|result| self.is_temporary(result))
@@ -146,8 +158,12 @@ impl Body<'_, '_> {
         match (self.declared_variable(a), self.declared_variable(b)) {
             (Some(a), Some(b)) if std::ptr::eq(a, b) => false,
             (Some(a), Some(b)) => {
-                let is_private = |v: &Variable| v.storage == Storage::Own && v.section != stc_grammar::ast::Section::Global;
-                a.storage != Storage::Reference && b.storage != Storage::Reference && (is_private(a) || is_private(b))
+                let is_private = |v: &Variable| {
+                    v.storage == Storage::Own && v.section != stc_grammar::ast::Section::Global
+                };
+                a.storage != Storage::Reference
+                    && b.storage != Storage::Reference
+                    && (is_private(a) || is_private(b))
             }
             _ => false,
         }

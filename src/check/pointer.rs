@@ -53,7 +53,9 @@ impl Body<'_, '_> {
     /// Likewise for a value, such as the result of a call.
     pub fn follow_value(&mut self, operand: Operand) -> Named {
         match (operand.ty().and_then(|ty| self.cx.types.referent(ty)), operand) {
-            (Some(referent), Operand::Scalar(pointer, _)) => Named::Place(pointee(pointer, referent), Access::Free),
+            (Some(referent), Operand::Scalar(pointer, _)) => {
+                Named::Place(pointee(pointer, referent), Access::Free)
+            }
             (_, operand) => Named::Value(operand),
         }
     }
@@ -68,7 +70,9 @@ impl Body<'_, '_> {
     /// `p^`, or with an index `p[i]`.
     pub fn dereference(&mut self, pointer: Operand, index: Option<Term>, span: Span) -> Checked<Named> {
         let (Some(Class::Pointer(to)), Operand::Scalar(term, _)) = (self.class_of(&pointer), &pointer) else {
-            return self.cx.fail(codes::MISMATCH.at(span, format!("{} is not a pointer", self.describe(&pointer))));
+            return self
+                .cx
+                .fail(codes::MISMATCH.at(span, format!("{} is not a pointer", self.describe(&pointer))));
         };
         if self.check_function("CheckPointer")?.is_some() {
             return self.cx.unsupported(span, "the implicit check `CheckPointer`");
@@ -91,7 +95,13 @@ impl Body<'_, '_> {
     }
 
     /// `p + n`, `n + p`, `p - n` and `p - q`, all in bytes.
-    pub fn pointer_arithmetic(&mut self, op: BinOp, left: Operand, right: Operand, span: Span) -> Checked<Operand> {
+    pub fn pointer_arithmetic(
+        &mut self,
+        op: BinOp,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Checked<Operand> {
         let is_pointer = |operand| matches!(self.class_of(operand), Some(Class::Pointer(_)));
         let (pointer, ty, offset) = match (op, is_pointer(&left), is_pointer(&right), left, right) {
             (BinOp::Sub, true, true, Operand::Scalar(a, _), Operand::Scalar(b, _)) => {
@@ -99,7 +109,9 @@ impl Body<'_, '_> {
             }
             (BinOp::Add | BinOp::Sub, true, false, Operand::Scalar(pointer, ty), offset)
             | (BinOp::Add, false, true, offset, Operand::Scalar(pointer, ty)) => (pointer, ty, offset),
-            (.., left, right) => return self.bad_operands(super::arithmetic::symbol(op), &[&left, &right], span),
+            (.., left, right) => {
+                return self.bad_operands(super::arithmetic::symbol(op), &[&left, &right], span);
+            }
         };
         if let Class::Pointer(to) = self.cx.types.class(ty)
             && matches!(self.cx.types.class(to), Class::Instance(_))

@@ -3,8 +3,10 @@
 use super::scope::{Property, ScopeId, Symbol};
 use super::types::{BOOL, DINT};
 use super::variable::{Home, VarId, declarations, entry, made};
-use super::{Checked, Checker, Lazy, Work, codes};
-use crate::ir::{self, Constant, GlobalId, Origin, PouId, PouKind, RoutineId, RoutineKind, TypeId, TypeKind, Variable};
+use super::{Checked, Checker, Lazy, Work};
+use crate::ir::{
+    self, Constant, GlobalId, Origin, PouId, PouKind, RoutineId, RoutineKind, TypeId, TypeKind, Variable,
+};
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Ident, Name, Section, VarBlock, VarDecl};
 
@@ -35,7 +37,8 @@ pub(super) struct Enable {
 
 /// The hidden variables that follow a declaration: its edge and last level, or its bounds.
 pub(super) fn companions(decl: &VarDecl, section: Section) -> Vec<Variable> {
-    let hidden = |role: &str, ty, section| made(format!("__{role}_{}", decl.name.name), ty, section, decl.name.span);
+    let hidden =
+        |role: &str, ty, section| made(format!("__{role}_{}", decl.name.name), ty, section, decl.name.span);
     match &decl.spec.ty.kind {
         ast::TypeKind::Array { dims, .. } if dims.iter().any(Option::is_none) => (1..=dims.len())
             .flat_map(|dim| ["low", "high"].map(|end| hidden(&format!("{end}{dim}"), DINT, Section::Input)))
@@ -60,7 +63,13 @@ impl<'a> Checker<'a> {
         self.pou_info(pou).ty
     }
 
-    pub(super) fn add_pou(&mut self, syntax: &'a ast::Pou, name: Name, outer: ScopeId, origin: Origin) -> PouId {
+    pub(super) fn add_pou(
+        &mut self,
+        syntax: &'a ast::Pou,
+        name: Name,
+        outer: ScopeId,
+        origin: Origin,
+    ) -> PouId {
         let kind = match syntax.kind {
             ast::PouKind::Program => PouKind::Program,
             ast::PouKind::Interface => PouKind::Interface,
@@ -72,14 +81,41 @@ impl<'a> Checker<'a> {
         pou
     }
 
-    pub(super) fn add_empty_pou(&mut self, name: Ident, kind: PouKind, outer: ScopeId, origin: Origin) -> PouId {
+    pub(super) fn add_empty_pou(
+        &mut self,
+        name: Ident,
+        kind: PouKind,
+        outer: ScopeId,
+        origin: Origin,
+    ) -> PouId {
         let Ident { name, span } = name;
         let (members, interfaces, overrides, vars, methods) = Default::default();
         let ty = self.types.add(Some(name.clone()), TypeKind::Instance(PouId(self.pous.len() as u32)));
         self.info(ty).span = span;
         let (scope, enable) = (Lazy::Waiting, Enable::default());
-        self.pou_info.push(PouInfo { syntax: None, outer, ty, scope, vars, methods, enable, singleton: None, called: false });
-        let pou = ir::Pou { name, kind, origin, span, members, base: None, interfaces, body: None, start: None, overrides };
+        self.pou_info.push(PouInfo {
+            syntax: None,
+            outer,
+            ty,
+            scope,
+            vars,
+            methods,
+            enable,
+            singleton: None,
+            called: false,
+        });
+        let pou = ir::Pou {
+            name,
+            kind,
+            origin,
+            span,
+            members,
+            base: None,
+            interfaces,
+            body: None,
+            start: None,
+            overrides,
+        };
         PouId::push(&mut self.pous, pou)
     }
 
@@ -114,8 +150,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn find_enable(&self, variables: &[Variable]) -> Enable {
         let find = |name, section| {
-            let index = variables.iter().position(|variable| variable.name.is(name) && variable.section == section)?;
-            (variables[index].hidden || self.target.stores_en() && self.options.en_eno).then_some(index as u32)
+            let index = variables
+                .iter()
+                .position(|variable| variable.name.is(name) && variable.section == section)?;
+            (variables[index].hidden || self.target.stores_en() && self.options.en_eno)
+                .then_some(index as u32)
         };
         Enable { en: find("EN", Section::Input), eno: find("ENO", Section::Output) }
     }
@@ -126,13 +165,19 @@ impl<'a> Checker<'a> {
             let mut members = Vec::new();
             self.implicit_enable(syntax, &mut members);
             for (index, member) in (0..).zip(&members) {
-                self.name_value(scope, &Ident::new(&member.name, member.span), Symbol::Made(Home::Member(pou, index)));
+                self.name_value(
+                    scope,
+                    &Ident::new(&member.name, member.span),
+                    Symbol::Made(Home::Member(pou, index)),
+                );
             }
             self.pous[pou].members = members;
         }
         for (block, decl) in declarations(&syntax.vars) {
             let bases = &self.names.scopes[scope].bases;
-            if let Some(&(_, first)) = bases.iter().find_map(|&base| self.names.scopes[base].values.get(&decl.name.name)) {
+            if let Some(&(_, first)) =
+                bases.iter().find_map(|&base| self.names.scopes[base].values.get(&decl.name.name))
+            {
                 self.report_duplicate(&decl.name, first);
             }
             match block.section {
@@ -155,7 +200,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn add_member(&mut self, pou: PouId, name: &str, block: &VarBlock, decl: &'a VarDecl, scope: ScopeId) {
+    pub(super) fn add_member(
+        &mut self,
+        pou: PouId,
+        name: &str,
+        block: &VarBlock,
+        decl: &'a VarDecl,
+        scope: ScopeId,
+    ) {
         let home = Home::Member(pou, self.pous[pou].members.len() as u32);
         self.pous[pou].members.push(entry(name, block, decl));
         let var = self.add_var(block, decl, scope, home);
@@ -196,7 +248,8 @@ impl<'a> Checker<'a> {
             property = earlier;
             self.names.scopes[scope].values.remove(&name.name);
         }
-        *(if accessor.kind == ast::PouKind::Getter { &mut property.get } else { &mut property.set }) = Some(routine);
+        *(if accessor.kind == ast::PouKind::Getter { &mut property.get } else { &mut property.set }) =
+            Some(routine);
         self.name_value(scope, name, Symbol::Property(property));
     }
 
@@ -242,7 +295,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_instance(&mut self, pou: PouId, name: Name, span: Span) -> GlobalId {
-        let instance = Variable { hidden: false, ..made(name, self.instance_type(pou), Section::Global, span) };
+        let instance =
+            Variable { hidden: false, ..made(name, self.instance_type(pou), Section::Global, span) };
         GlobalId::push(&mut self.globals, instance)
     }
 }

@@ -13,7 +13,9 @@ use stc_grammar::ast::Name;
 /// Functions with these names are not themselves checked.
 pub(super) fn is_implicit_check(name: &Name) -> bool {
     let name = name.as_str().to_ascii_uppercase();
-    ["CHECKBOUNDS", "CHECKDIV", "CHECKRANGE", "CHECKLRANGE", "CHECKPOINTER"].iter().any(|check| name.starts_with(check))
+    ["CHECKBOUNDS", "CHECKDIV", "CHECKRANGE", "CHECKLRANGE", "CHECKPOINTER"]
+        .iter()
+        .any(|check| name.starts_with(check))
 }
 
 /// Whether an integer is below `low` or above `high`. What its type rules out is not tested.
@@ -22,7 +24,8 @@ pub(super) fn outside(term: &Term, (low, high): (i128, i128)) -> Term {
     if low > most || high < least {
         return Term::bool(true);
     }
-    let test = |possible: bool, op, bound| if possible { term.clone().with(op, bound) } else { Term::bool(false) };
+    let test =
+        |possible: bool, op, bound| if possible { term.clone().with(op, bound) } else { Term::bool(false) };
     test(low > least, BinOp::Lt, low).or(test(high < most, BinOp::Gt, high))
 }
 
@@ -41,7 +44,11 @@ pub(super) fn overflows(op: BinOp, a: &Term, b: &Term) -> Term {
         (BinOp::Add, false) => result.binary(BinOp::Lt, a),
         (BinOp::Sub, false) => a.binary(BinOp::Lt, b),
         (_, signed) => {
-            let wraps = a.clone().with(BinOp::Eq, -1).and(b.clone().with(BinOp::Eq, ty.range().0)).and(Term::bool(signed));
+            let wraps = a
+                .clone()
+                .with(BinOp::Eq, -1)
+                .and(b.clone().with(BinOp::Eq, ty.range().0))
+                .and(Term::bool(signed));
             a.clone().with(BinOp::Ne, 0).and(result.binary(BinOp::Div, a).binary(BinOp::Ne, b)).or(wraps)
         }
     }
@@ -68,7 +75,9 @@ impl Body<'_, '_> {
         let Some((low, high)) = self.cx.types.subrange(ty) else { return Ok(term) };
         match outside(&term, (low, high)).as_const() {
             Some(0) => return Ok(term),
-            Some(_) => self.cx.report(codes::NARROWING.at(span, format!("the value is outside the subrange {low}..{high}"))),
+            Some(_) => self.cx.report(
+                codes::NARROWING.at(span, format!("the value is outside the subrange {low}..{high}")),
+            ),
             None => {}
         }
         let scalar = term.ty;

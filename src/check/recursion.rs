@@ -36,7 +36,12 @@ impl Checker<'_> {
     }
 
     /// The longest chain of calls that starts in a routine, which `path` leads to.
-    fn height(&mut self, routine: RoutineId, path: &mut Vec<RoutineId>, heights: &mut [Option<usize>]) -> super::Checked<usize> {
+    fn height(
+        &mut self,
+        routine: RoutineId,
+        path: &mut Vec<RoutineId>,
+        heights: &mut [Option<usize>],
+    ) -> super::Checked<usize> {
         if let Some(height) = heights[routine.index()] {
             return Ok(height);
         }
@@ -44,7 +49,8 @@ impl Checker<'_> {
         let mut height = 0;
         for (callee, span) in calls(&self.routines, &self.routines[routine]) {
             if let Some(start) = path.iter().position(|&caller| caller == callee) {
-                let cycle = path[start..].iter().chain([&callee]).map(|&id| &self.routines[id].name).join(" -> ");
+                let cycle =
+                    path[start..].iter().chain([&callee]).map(|&id| &self.routines[id].name).join(" -> ");
                 let message = format!("`{}` calls itself: {cycle}", self.routines[callee].name);
                 return self.fail(codes::RECURSION.at(span, message));
             }

@@ -38,7 +38,8 @@ impl<'a> Checker<'a> {
         let (scope, owner) = (self.names.nest(outer), self.names.scopes[outer].owner);
         let origin = owner.map_or(Origin::User, |owner| self.pous[owner].origin);
         let (name, kind, locals) = (Name::new(name), RoutineKind::Generated, Vec::new());
-        let routine = Routine { name, kind, origin, span, owner, locals, params: 0, result: None, body: None };
+        let routine =
+            Routine { name, kind, origin, span, owner, locals, params: 0, result: None, body: None };
         let routine = RoutineId::push(&mut self.routines, routine);
         self.names.scopes[scope].routine = Some(routine);
         let (vars, enable, signature) = Default::default();
@@ -47,7 +48,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Gives a routine the code that `lower` emits.
-    pub(super) fn fill(&mut self, routine: RoutineId, lower: impl FnOnce(&mut Body<'_, 'a>) -> Checked<()>) -> Checked<()> {
+    pub(super) fn fill(
+        &mut self,
+        routine: RoutineId,
+        lower: impl FnOnce(&mut Body<'_, 'a>) -> Checked<()>,
+    ) -> Checked<()> {
         let mut body = Body::new(self, self.routine_info(routine).scope, self.routines[routine].span);
         let outcome = lower(&mut body);
         let Body { out, temporaries, .. } = body;
@@ -70,7 +75,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds code that declares nothing: the body of a POU, or an action.
-    pub(super) fn add_bare_routine(&mut self, code: &'a ast::Body, name: &Ident, kind: RoutineKind, outer: ScopeId) -> RoutineId {
+    pub(super) fn add_bare_routine(
+        &mut self,
+        code: &'a ast::Body,
+        name: &Ident,
+        kind: RoutineKind,
+        outer: ScopeId,
+    ) -> RoutineId {
         let routine = self.reserve_routine(name.name.as_str(), outer, name.span);
         self.routines[routine].kind = kind;
         self.routine_info[routine.index()].code = Some(code);
@@ -78,23 +89,41 @@ impl<'a> Checker<'a> {
         routine
     }
 
-    pub(super) fn add_routine(&mut self, syntax: &'a ast::Pou, name: Name, kind: RoutineKind, outer: ScopeId, origin: Origin) -> RoutineId {
-        let routine = self.add_bare_routine(&syntax.body, &Ident { name, span: syntax.name.span }, kind, outer);
+    pub(super) fn add_routine(
+        &mut self,
+        syntax: &'a ast::Pou,
+        name: Name,
+        kind: RoutineKind,
+        outer: ScopeId,
+        origin: Origin,
+    ) -> RoutineId {
+        let routine =
+            self.add_bare_routine(&syntax.body, &Ident { name, span: syntax.name.span }, kind, outer);
         self.routines[routine].origin = origin;
         self.routine_info[routine.index()].syntax = Some(syntax);
         self.declare_parameters(routine, syntax);
         if syntax.result.is_some() && syntax.kind != ast::PouKind::Setter {
             self.routines[routine].result = Some(self.routines[routine].locals.len() as u32);
-            self.add_made_local(routine, Variable { hidden: false, ..made(&syntax.name.name, BOOL, Section::Var, syntax.name.span) });
+            self.add_made_local(
+                routine,
+                Variable { hidden: false, ..made(&syntax.name.name, BOOL, Section::Var, syntax.name.span) },
+            );
         }
         let (scope, name) = (self.routine_info(routine).scope, self.routines[routine].name.clone());
         for (block, decl) in declarations(&syntax.vars).filter(|(block, _)| !is_parameter(block.section)) {
             match (block.section, self.routines[routine].owner) {
                 (Section::Stat, None) => self.add_static(block, decl, scope, name.as_str()),
-                (Section::Stat, Some(owner)) => self.add_static(block, decl, scope, &format!("{}.{name}", self.pous[owner].name)),
-                (Section::Inst, Some(owner)) => self.add_member(owner, &format!("{name}__{}", decl.name.name), block, decl, scope),
+                (Section::Stat, Some(owner)) => {
+                    self.add_static(block, decl, scope, &format!("{}.{name}", self.pous[owner].name))
+                }
+                (Section::Inst, Some(owner)) => {
+                    self.add_member(owner, &format!("{name}__{}", decl.name.name), block, decl, scope)
+                }
                 (Section::Inst | Section::Global, _) => {
-                    self.report(codes::BAD_DECLARATION.at(decl.name.span, "a function cannot have VAR_INST or VAR_GLOBAL"));
+                    self.report(
+                        codes::BAD_DECLARATION
+                            .at(decl.name.span, "a function cannot have VAR_INST or VAR_GLOBAL"),
+                    );
                 }
                 _ => self.add_local(routine, block, decl),
             }
@@ -107,20 +136,26 @@ impl<'a> Checker<'a> {
         match syntax.kind {
             ast::PouKind::Function => self.implicit_enable(syntax, &mut implicit),
             ast::PouKind::Setter => {
-                implicit.push(Variable { hidden: false, ..made(&syntax.name.name, BOOL, Section::Input, syntax.name.span) });
+                implicit.push(Variable {
+                    hidden: false,
+                    ..made(&syntax.name.name, BOOL, Section::Input, syntax.name.span)
+                });
             }
             _ => {}
         }
         implicit.into_iter().for_each(|local| self.add_made_local(routine, local));
         for (block, decl) in declarations(&syntax.vars).filter(|(block, _)| is_parameter(block.section)) {
             if decl.edge.is_some() {
-                self.report(codes::BAD_DECLARATION.at(decl.name.span, "only a block or program can detect an edge"));
+                self.report(
+                    codes::BAD_DECLARATION.at(decl.name.span, "only a block or program can detect an edge"),
+                );
             }
             self.add_local(routine, block, decl);
         }
         for var in self.routine_info(routine).vars.clone() {
             let bounds = companions(self.var(var).decl, Section::InOut);
-            self.var_mut(var).companion = (!bounds.is_empty()).then_some(self.routines[routine].locals.len() as u32);
+            self.var_mut(var).companion =
+                (!bounds.is_empty()).then_some(self.routines[routine].locals.len() as u32);
             self.routines[routine].locals.extend(bounds);
         }
         self.routines[routine].params = self.routines[routine].locals.len();
@@ -131,7 +166,11 @@ impl<'a> Checker<'a> {
 
     fn add_made_local(&mut self, routine: RoutineId, local: Variable) {
         let home = Home::Local(routine, self.routines[routine].locals.len() as u32);
-        self.name_value(self.routine_info(routine).scope, &Ident::new(&local.name, local.span), Symbol::Made(home));
+        self.name_value(
+            self.routine_info(routine).scope,
+            &Ident::new(&local.name, local.span),
+            Symbol::Made(home),
+        );
         self.routines[routine].locals.push(local);
     }
 
@@ -144,7 +183,9 @@ impl<'a> Checker<'a> {
 
     /// Completes the parameters and the result.
     pub(super) fn signature(&mut self, routine: RoutineId) -> Checked<()> {
-        let RoutineInfo { syntax: Some(syntax), scope, .. } = *self.routine_info(routine) else { return Ok(()) };
+        let RoutineInfo { syntax: Some(syntax), scope, .. } = *self.routine_info(routine) else {
+            return Ok(());
+        };
         self.once(
             |checker| &mut checker.routine_info[routine.index()].signature,
             &syntax.name,
@@ -159,7 +200,8 @@ impl<'a> Checker<'a> {
                     let ty = checker.closed_type(result, scope)?;
                     let init = checker.default_of(ty)?.value.clone();
                     // A setter has its value as its one parameter.
-                    let local = checker.variable(Home::Local(routine, checker.routines[routine].result.unwrap_or(0)));
+                    let local =
+                        checker.variable(Home::Local(routine, checker.routines[routine].result.unwrap_or(0)));
                     (local.ty, local.init) = (ty, init);
                 }
                 outcome
@@ -182,11 +224,14 @@ impl<'a> Checker<'a> {
             Some(ast::Body::St(statements)) => statements,
             Some(ast::Body::External) | None => return Ok(()),
             Some(ast::Body::Unread(error)) => return self.fail((**error).clone()),
-            Some(ast::Body::Il(_) | ast::Body::Sfc(_)) => return self.unsupported(span, "a body that was not turned into ST"),
+            Some(ast::Body::Il(_) | ast::Body::Sfc(_)) => {
+                return self.unsupported(span, "a body that was not turned into ST");
+            }
         };
         let declarations = [syntax, owner.and_then(|owner| self.pou_info(owner).syntax)];
         let unchecked = declarations.into_iter().flatten().any(|pou| {
-            attribute(&pou.attributes, "no_check").is_some() || super::range::is_implicit_check(&pou.name.name)
+            attribute(&pou.attributes, "no_check").is_some()
+                || super::range::is_implicit_check(&pou.name.name)
         });
         self.fill(routine, |body| {
             body.implicit_checks &= !unchecked;
@@ -210,7 +255,9 @@ impl Body<'_, '_> {
             (_, _, Some(routine)) => self.home_place(Home::Local(routine, index)),
             _ => Err(Failed),
         };
-        let (Some(en), Some(eno)) = (enable.en.map(&mut place).transpose()?, enable.eno.map(place).transpose()?) else {
+        let (Some(en), Some(eno)) =
+            (enable.en.map(&mut place).transpose()?, enable.eno.map(place).transpose()?)
+        else {
             return Ok(());
         };
         let Some(exit) = self.exit else { return Ok(()) };
@@ -228,7 +275,10 @@ impl Body<'_, '_> {
             (Some(Home::Member(pou, _)), _, Some((edge, index))) => {
                 let input = read(&self.var_place(var)?, Scalar::Bool);
                 let level = if edge == Edge::Rising { input } else { input.negate() };
-                let (pulse, last) = (self.home_place(Home::Member(pou, index))?, self.home_place(Home::Member(pou, index + 1))?);
+                let (pulse, last) = (
+                    self.home_place(Home::Member(pou, index))?,
+                    self.home_place(Home::Member(pou, index + 1))?,
+                );
                 self.assign(pulse, level.clone().and(read(&last, Scalar::Bool).negate()));
                 self.assign(last, level);
                 Ok(())
@@ -239,7 +289,9 @@ impl Body<'_, '_> {
                 self.write(place, value);
                 self.start_local(var)
             }
-            (Some(Home::Local(..)), Section::Var | Section::Temp | Section::Output, _) => self.start_local(var),
+            (Some(Home::Local(..)), Section::Var | Section::Temp | Section::Output, _) => {
+                self.start_local(var)
+            }
             _ => Ok(()),
         }
     }

@@ -45,12 +45,12 @@ pub(super) enum Declared {
 }
 
 #[derive(Default)]
-pub(super) struct Scope {
+pub struct Scope {
     pub parent: Option<ScopeId>,
     /// The scopes of all that the POU extends, nearest first.
     pub bases: Vec<ScopeId>,
-    pub values: FxHashMap<Name, (Symbol, Span)>,
-    pub decls: FxHashMap<Name, Declared>,
+    pub(super) values: FxHashMap<Name, (Symbol, Span)>,
+    pub(super) decls: FxHashMap<Name, Declared>,
     pub usings: Vec<Path>,
     pub owner: Option<PouId>,
     pub routine: Option<RoutineId>,
@@ -84,7 +84,11 @@ pub(super) struct Names {
 impl Names {
     pub fn new() -> Self {
         Self {
-            scopes: vec![Scope::default(), Scope { own: true, ..Scope::default() }, Scope { parent: Some(PROJECT), ..Scope::default() }],
+            scopes: vec![
+                Scope::default(),
+                Scope { own: true, ..Scope::default() },
+                Scope { parent: Some(PROJECT), ..Scope::default() },
+            ],
             instances: FxHashMap::default(),
             globals: FxHashMap::default(),
             enumerations: FxHashMap::default(),
@@ -116,7 +120,9 @@ impl Names {
     }
 
     fn with_bases(&self, scope: ScopeId) -> impl Iterator<Item = &Scope> {
-        std::iter::once(&scope).chain(&self.scopes[scope].bases).map(|&scope| &self.scopes[scope])
+        std::iter::once(scope)
+            .chain(self.scopes[scope].bases.iter().copied())
+            .map(|scope| &self.scopes[scope])
     }
 
     /// What one scope has, or inherits, of this name.

@@ -8,7 +8,9 @@ use super::scope::{PROJECT, Symbol};
 use super::types::DINT;
 use super::variable::{Home, Var, VarId};
 use super::{Checked, Checker, Failed};
-use crate::ir::{BinOp, Call, Configuration, Constant, Place, PouId, RoutineId, Scalar, Step, StmtKind, Term, TypeKind};
+use crate::ir::{
+    BinOp, Call, Configuration, Constant, Place, PouId, RoutineId, Scalar, Step, StmtKind, Term, TypeKind,
+};
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Arg, Expr, Name, Section};
 
@@ -42,7 +44,9 @@ impl Checker<'_> {
         let mut found = Vec::new();
         for pou in self.lineage(pou)? {
             let scope = self.open_pou(pou)?;
-            if let Some(&(Symbol::Routine(routine), _)) = self.names.scopes[scope].values.get(&Name::new("FB_init")) {
+            if let Some(&(Symbol::Routine(routine), _)) =
+                self.names.scopes[scope].values.get(&Name::new("FB_init"))
+            {
                 found.push(routine);
             }
         }
@@ -65,7 +69,9 @@ impl Checker<'_> {
     fn static_members(&mut self, pou: PouId) -> Checked<Vec<VarId>> {
         let lineage = self.lineage(pou)?;
         let vars = lineage.iter().flat_map(|&pou| &self.pou_info(pou).vars).copied();
-        Ok(vars.filter(|&var| self.var(var).section != Section::Temp && !self.var(var).awaits_type()).collect())
+        Ok(vars
+            .filter(|&var| self.var(var).section != Section::Temp && !self.var(var).awaits_type())
+            .collect())
     }
 
     /// Gives a POU a `start` if it needs one, and tells whether it or an instance inside it has one.
@@ -94,7 +100,8 @@ impl Checker<'_> {
     /// Puts the computed values of the globals before what VAR_CONFIG sets.
     pub(super) fn start_globals(&mut self, configuration: &mut Configuration) {
         let is_computed = |checker: &mut Self, var: VarId| {
-            matches!(checker.var(var).home, Some(Home::Global(_))) && checker.var_initial(var).is_ok_and(|init| init.computed)
+            matches!(checker.var(var).home, Some(Home::Global(_)))
+                && checker.var_initial(var).is_ok_and(|init| init.computed)
         };
         let mut globals = Vec::new();
         // Starting one global may name another, or a POU with a VAR_STAT, for the first time.
@@ -179,7 +186,9 @@ impl Body<'_, '_> {
         }
         match (self.cx.types.all[place.ty].kind.clone(), stage) {
             (TypeKind::Alias(base), _) => self.walk(&Place { ty: base, ..place.clone() }, stage)?,
-            (TypeKind::Array { .. }, _) => self.each_element(place, &mut |body, element| body.walk(element, stage))?,
+            (TypeKind::Array { .. }, _) => {
+                self.each_element(place, &mut |body, element| body.walk(element, stage))?
+            }
             (TypeKind::Struct { .. }, _) => {
                 for (index, &var) in (0..).zip(self.cx.fields(place.ty)?.values()) {
                     let part = field(place, index, self.cx.var_type(var)?);
@@ -221,7 +230,8 @@ impl Body<'_, '_> {
             // That of a base may take fewer arguments.
             let taken = extra.iter().enumerate().filter(|(position, arg)| match arg {
                 Arg::Input { name, .. } => {
-                    self.cx.routines[constructor].owner == Some(pou) || self.cx.names.member(scope, &name.name).is_some()
+                    self.cx.routines[constructor].owner == Some(pou)
+                        || self.cx.names.member(scope, &name.name).is_some()
                 }
                 _ => *position < room,
             });
@@ -232,20 +242,34 @@ impl Body<'_, '_> {
     }
 
     /// Visits an instance, or each in an array, if any has code to run after its initial values.
-    fn each_instance(&mut self, place: &Place, visit: &mut dyn FnMut(&mut Self, &Place, PouId) -> Checked<()>) -> Checked<()> {
+    fn each_instance(
+        &mut self,
+        place: &Place,
+        visit: &mut dyn FnMut(&mut Self, &Place, PouId) -> Checked<()>,
+    ) -> Checked<()> {
         match *self.cx.types.kind(place.ty) {
             TypeKind::Instance(pou) => visit(self, place, pou),
-            TypeKind::Array { .. } => self.each_element(place, &mut |body, element| body.each_instance(element, visit)),
+            TypeKind::Array { .. } => {
+                self.each_element(place, &mut |body, element| body.each_instance(element, visit))
+            }
             _ => Ok(()),
         }
     }
 
     /// Loops over the elements of an array, unless `visit` has nothing to do for them.
-    fn each_element(&mut self, array: &Place, visit: &mut dyn FnMut(&mut Self, &Place) -> Checked<()>) -> Checked<()> {
-        let TypeKind::Array { element, dims } = self.cx.types.kind(array.ty).clone() else { return Err(Failed) };
+    fn each_element(
+        &mut self,
+        array: &Place,
+        visit: &mut dyn FnMut(&mut Self, &Place) -> Checked<()>,
+    ) -> Checked<()> {
+        let TypeKind::Array { element, dims } = self.cx.types.kind(array.ty).clone() else {
+            return Err(Failed);
+        };
         let counters: Vec<_> = dims.iter().map(|_| self.temporary(DINT)).collect();
-        let indices: Vec<_> = counters.iter().map(|counter| super::body::read(counter, Scalar::I32)).collect();
-        let mut code = self.capture(|body| visit(body, &step(array, Step::Index(indices.clone()), element)))?.0;
+        let indices: Vec<_> =
+            counters.iter().map(|counter| super::body::read(counter, Scalar::I32)).collect();
+        let mut code =
+            self.capture(|body| visit(body, &step(array, Step::Index(indices.clone()), element)))?.0;
         if code.is_empty() {
             return Ok(());
         }
@@ -254,7 +278,10 @@ impl Body<'_, '_> {
             let mut pass = vec![self.break_if(index.clone().with(BinOp::Gt, (high - low).into()), label)];
             pass.append(&mut code);
             pass.push(self.assignment(counter.clone(), index.with(BinOp::Add, 1)));
-            code = vec![self.assignment(counter, Term::int(Scalar::I32, 0)), self.stmt(StmtKind::Loop(label, pass))];
+            code = vec![
+                self.assignment(counter, Term::int(Scalar::I32, 0)),
+                self.stmt(StmtKind::Loop(label, pass)),
+            ];
         }
         self.out.append(&mut code);
         Ok(())

@@ -39,7 +39,9 @@ impl Body<'_, '_> {
             ast::StmtKind::Assign { op, target, value } => body.assign_statement(*op, target, value),
             ast::StmtKind::Expr(expr) => body.discard(expr),
             ast::StmtKind::If { arms, otherwise } => body.if_statement(arms, otherwise),
-            ast::StmtKind::Case { selector, arms, otherwise } => body.case_statement(selector, arms, otherwise),
+            ast::StmtKind::Case { selector, arms, otherwise } => {
+                body.case_statement(selector, arms, otherwise)
+            }
             ast::StmtKind::For(head) => body.for_loop(head),
             ast::StmtKind::While { condition, body: statements } => body.while_loop(condition, statements),
             ast::StmtKind::Repeat { body: statements, until } => body.repeat_loop(statements, until),
@@ -50,7 +52,9 @@ impl Body<'_, '_> {
             ast::StmtKind::Jump(label) => body.jump(label),
             ast::StmtKind::Try(parts) => body.try_statement(parts),
             ast::StmtKind::Pragma(text) => {
-                body.out.extend(body.cx.target.has_inline_c().then(|| body.stmt(StmtKind::InlineC(text.clone()))));
+                body.out.extend(
+                    body.cx.target.has_inline_c().then(|| body.stmt(StmtKind::InlineC(text.clone()))),
+                );
                 Ok(())
             }
         });
@@ -70,14 +74,17 @@ impl Body<'_, '_> {
         let ExprKind::Call(callee, args) = &expr.kind else {
             return match self.designate(expr, None)? {
                 // CoDeSys 2 calls an action or a program without brackets.
-                super::name::Named::Method(..) | super::name::Named::Declared(_) => self.discard(&expr.clone().call(Vec::new())),
+                super::name::Named::Method(..) | super::name::Named::Declared(_) => {
+                    self.discard(&expr.clone().call(Vec::new()))
+                }
                 named => self.read(named, None, expr.span).map(drop),
             };
         };
         let mark = self.out.len();
         self.call(callee, args, None, expr.span)?;
         if let Some(StmtKind::Call(call)) = self.out[mark..].last_mut().map(|stmt| &mut stmt.kind)
-            && let Some(result) = call.result.take_if(|result| matches!(result.root, crate::ir::Root::Local(_)))
+            && let Some(result) =
+                call.result.take_if(|result| matches!(result.root, crate::ir::Root::Local(_)))
         {
             self.release(&result);
         }
@@ -127,13 +134,20 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    fn case_statement(&mut self, selector: &Expr, written: &[CaseArm], otherwise: &[ast::Stmt]) -> Checked<()> {
+    fn case_statement(
+        &mut self,
+        selector: &Expr,
+        written: &[CaseArm],
+        otherwise: &[ast::Stmt],
+    ) -> Checked<()> {
         let selector = self.selector(selector);
         let (mut arms, mut covered) = (Vec::new(), Vec::new());
         for arm in written {
             let mut tests = Vec::new();
             for (low, high) in &arm.labels {
-                let test = selector.clone().and_then(|selector| self.label_test(&selector, low, high.as_ref(), &mut covered));
+                let test = selector
+                    .clone()
+                    .and_then(|selector| self.label_test(&selector, low, high.as_ref(), &mut covered));
                 self.cx.failed |= test.is_err();
                 tests.extend(test);
             }
@@ -166,7 +180,11 @@ impl Body<'_, '_> {
             return self.term(unknown, BOOL, low.span);
         }
         // A widened selector may have values that its own type has not.
-        let ty = if self.cx.types.scalar(*ty) == Some(selector.ty) { *ty } else { super::types::number(selector.ty) };
+        let ty = if self.cx.types.scalar(*ty) == Some(selector.ty) {
+            *ty
+        } else {
+            super::types::number(selector.ty)
+        };
         let first = self.constant(low, ty)?;
         let last = high.map_or(Ok(first), |high| self.constant(high, ty))?;
         covered.push((first, last, low.span));
@@ -179,7 +197,8 @@ impl Body<'_, '_> {
     fn warn_overlaps(&mut self, mut covered: Vec<(i128, i128, Span)>) {
         covered.sort_unstable();
         for (a, b) in covered.into_iter().tuple_windows().filter(|(a, b)| b.0 <= a.1) {
-            let warning = codes::OVERLAPPING_CASE.at(a.2.max(b.2), format!("an earlier label covers {} too", b.0));
+            let warning =
+                codes::OVERLAPPING_CASE.at(a.2.max(b.2), format!("an earlier label covers {} too", b.0));
             self.cx.report(warning.related(a.2.min(b.2), "the earlier label"));
         }
     }

@@ -13,7 +13,10 @@ use super::scope::{PROJECT, ScopeId};
 use super::types::Class;
 use super::variable::made;
 use super::{Checked, Checker};
-use crate::ir::{Arg, Call, Origin, Place, PouKind, RoutineId, RoutineKind, Scalar, StmtKind, Term, TypeId, Unspecified, Value, Variable};
+use crate::ir::{
+    Arg, Call, Origin, Place, PouKind, RoutineId, RoutineKind, Scalar, StmtKind, Term, TypeId, Unspecified,
+    Value, Variable,
+};
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Ident, Initializer, Name, Section};
 use std::borrow::Cow;
@@ -62,7 +65,10 @@ impl StubPath {
     }
 
     pub fn member(self, name: &Name) -> Self {
-        Self { path: if self.path.is_empty() { name.to_string() } else { format!("{}_{name}", self.path) }, ..self }
+        Self {
+            path: if self.path.is_empty() { name.to_string() } else { format!("{}_{name}", self.path) },
+            ..self
+        }
     }
 }
 
@@ -88,18 +94,26 @@ impl Checker<'_> {
         self.stub_type(&Ident::new("__UNKNOWN", span))
     }
 
-    fn stub_function(&mut self, name: &str, params: Vec<(Name, Section, TypeId)>, result: Option<TypeId>, span: Span) -> RoutineId {
+    fn stub_function(
+        &mut self,
+        name: &str,
+        params: Vec<(Name, Section, TypeId)>,
+        result: Option<TypeId>,
+        span: Span,
+    ) -> RoutineId {
         let signature = (Name::new(name), params, result);
         if let Some(&routine) = self.missing.functions.get(&signature) {
             return routine;
         }
-        let uses = self.missing.overloads.entry(signature.0.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        let uses =
+            self.missing.overloads.entry(signature.0.clone()).and_modify(|uses| *uses += 1).or_insert(1);
         let name = if *uses == 1 { name.to_owned() } else { format!("{name}__{uses}") };
         let id = self.reserve_routine(&name, PROJECT, span);
         let local = |name: &str, section, ty| Variable { hidden: false, ..made(name, ty, section, span) };
         let routine = &mut self.routines[id];
         routine.kind = RoutineKind::Function;
-        routine.locals = signature.1.iter().map(|(name, section, ty)| local(name.as_str(), *section, *ty)).collect();
+        routine.locals =
+            signature.1.iter().map(|(name, section, ty)| local(name.as_str(), *section, *ty)).collect();
         routine.params = routine.locals.len();
         routine.result = result.map(|_| routine.params as u32);
         routine.locals.extend(result.map(|ty| local(&name, Section::Var, ty)));
@@ -134,12 +148,18 @@ impl Body<'_, '_> {
     }
 
     /// Parts the arguments that a block declares from those that it may have from a missing base.
-    pub fn split_inherited(&self, scope: ScopeId, args: &[ast::Arg]) -> (Option<Vec<ast::Arg>>, Vec<ast::Arg>) {
+    pub fn split_inherited(
+        &self,
+        scope: ScopeId,
+        args: &[ast::Arg],
+    ) -> (Option<Vec<ast::Arg>>, Vec<ast::Arg>) {
         if !self.cx.names.scopes[scope].open_ended {
             return (None, Vec::new());
         }
         let (known, foreign) = args.iter().cloned().partition(|arg| match arg {
-            ast::Arg::Input { name, .. } | ast::Arg::Output { name, .. } => self.cx.names.member(scope, &name.name).is_some(),
+            ast::Arg::Input { name, .. } | ast::Arg::Output { name, .. } => {
+                self.cx.names.member(scope, &name.name).is_some()
+            }
             ast::Arg::Positional(_) => false,
         });
         (Some(known), foreign)
@@ -147,7 +167,8 @@ impl Body<'_, '_> {
 
     /// The pin of a stub that has this path and type, if the holder is a stub.
     fn stub_pin(&mut self, path: &StubPath, ty: TypeId, section: Section) -> Option<Place> {
-        let holder = path.holder.as_ref().filter(|holder| self.cx.is_stub(holder.ty) && !self.cx.is_stub(ty))?;
+        let holder =
+            path.holder.as_ref().filter(|holder| self.cx.is_stub(holder.ty) && !self.cx.is_stub(ty))?;
         let Class::Instance(pou) = self.cx.types.class(holder.ty) else { return None };
         let base = if path.path.is_empty() { "VALUE" } else { &path.path };
         let members = &mut self.cx.pous[pou].members;
@@ -166,7 +187,9 @@ impl Body<'_, '_> {
     }
 
     pub fn read_stub(&mut self, path: StubPath, hint: Option<TypeId>) -> Operand {
-        let held = hint.filter(|&ty| self.cx.types.scalar(ty).is_some()).and_then(|ty| self.stub_pin(&path, ty, Section::Output));
+        let held = hint
+            .filter(|&ty| self.cx.types.scalar(ty).is_some())
+            .and_then(|ty| self.stub_pin(&path, ty, Section::Output));
         path.holder.iter().for_each(|holder| self.touch(holder));
         Operand::Unknown(Unknown { held, ..Unknown::external() })
     }
@@ -174,7 +197,10 @@ impl Body<'_, '_> {
     /// An operand as a value of its own type. An instance is passed by its address.
     fn as_it_stands(&mut self, operand: Operand, span: Span) -> Checked<(Value, TypeId)> {
         match operand {
-            Operand::Object(place) if !self.can_be_pin(place.ty) || matches!(self.cx.types.class(place.ty), Class::Instance(_)) => {
+            Operand::Object(place)
+                if !self.can_be_pin(place.ty)
+                    || matches!(self.cx.types.class(place.ty), Class::Instance(_)) =>
+            {
                 let ty = self.cx.types.pointer(place.ty);
                 Ok((Value::Scalar(address(place)), ty))
             }
@@ -193,7 +219,9 @@ impl Body<'_, '_> {
         let (value, ty) = self.as_it_stands(operand, span)?;
         match self.stub_pin(path, ty, Section::Input) {
             Some(pin) => self.write(pin, value),
-            None if matches!(self.cx.types.class(ty), Class::Pointer(_)) => return self.cx.needs_missing(span, "where this pointer goes"),
+            None if matches!(self.cx.types.class(ty), Class::Pointer(_)) => {
+                return self.cx.needs_missing(span, "where this pointer goes");
+            }
             None => {}
         }
         Ok(())
@@ -213,7 +241,10 @@ impl Body<'_, '_> {
                 let operand = self.expr(expr, None)?;
                 self.store_stub(&StubPath::of(place.clone()), operand, expr.span)
             }
-            Initializer::Array(items, _) => items.iter().flat_map(|item| &item.value).try_for_each(|init| self.initialise_stub(place, init)),
+            Initializer::Array(items, _) => items
+                .iter()
+                .flat_map(|item| &item.value)
+                .try_for_each(|init| self.initialise_stub(place, init)),
             Initializer::Struct(fields, _) => fields.iter().try_for_each(|(name, init)| match init {
                 Initializer::Expr(expr) => {
                     let operand = self.expr(expr, None)?;
@@ -242,12 +273,20 @@ impl Body<'_, '_> {
         }
         match unknown.held {
             _ if self.cx.is_stub(ty) => Ok(Value::Constant(Default::default())),
-            _ if !unknown.is_external() => self.cx.unsupported(span, "a lost wire that carries a string or a structure"),
+            _ if !unknown.is_external() => {
+                self.cx.unsupported(span, "a lost wire that carries a string or a structure")
+            }
             Some(held) if held.ty == ty => Ok(Value::Copy(held)),
             _ => {
                 let result = self.temporary(ty);
                 let routine = self.cx.stub_function("__UNKNOWN_VALUE", Vec::new(), Some(ty), span);
-                self.emit(StmtKind::Call(Call { routine, instance: None, dynamic: false, args: Vec::new(), result: Some(result.clone()) }));
+                self.emit(StmtKind::Call(Call {
+                    routine,
+                    instance: None,
+                    dynamic: false,
+                    args: Vec::new(),
+                    result: Some(result.clone()),
+                }));
                 Ok(Value::Copy(result))
             }
         }
@@ -259,14 +298,23 @@ impl Body<'_, '_> {
             ast::Arg::Input { name, value: Some(expr) } => (name.name.clone(), expr),
             ast::Arg::Output { name, negated, target: Some(target) } => {
                 let named = self.capture(|body| body.designate(target, None))?.1;
-                let ty = self.stored_type(&named)?.filter(|&ty| self.can_be_pin(ty)).unwrap_or(super::types::DINT);
+                let ty =
+                    self.stored_type(&named)?.filter(|&ty| self.can_be_pin(ty)).unwrap_or(super::types::DINT);
                 let arg = Arg::Out(Some(self.temporary(ty)));
-                return Ok(Some(Passed { name: name.name.clone(), arg, ty, target: Some((target, *negated)) }));
+                return Ok(Some(Passed {
+                    name: name.name.clone(),
+                    arg,
+                    ty,
+                    target: Some((target, *negated)),
+                }));
             }
             _ => return Ok(None),
         };
         let (arg, ty) = match self.designate(expr, None)? {
-            Named::Place(place, Access::Free) if self.can_be_pin(place.ty) && !matches!(self.cx.types.class(place.ty), Class::Instance(_)) => {
+            Named::Place(place, Access::Free)
+                if self.can_be_pin(place.ty)
+                    && !matches!(self.cx.types.class(place.ty), Class::Instance(_)) =>
+            {
                 let place = self.freeze_place(place);
                 self.touch(&place);
                 (Arg::InOut(place.clone()), place.ty)
@@ -283,7 +331,13 @@ impl Body<'_, '_> {
         Ok(Some(Passed { name, arg, ty, target: None }))
     }
 
-    pub fn call_stub(&mut self, path: StubPath, args: &[ast::Arg], hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    pub fn call_stub(
+        &mut self,
+        path: StubPath,
+        args: &[ast::Arg],
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         let path = StubPath { holder: path.holder.map(|holder| self.freeze_place(holder)), ..path };
         let mut passed = Vec::new();
         for (position, arg) in args.iter().enumerate() {
@@ -291,7 +345,9 @@ impl Body<'_, '_> {
         }
         path.holder.iter().for_each(|holder| self.touch(holder));
         let held = match &path.holder {
-            Some(instance) if path.path.is_empty() => self.call_stub_block(instance, &passed).map(|()| None)?,
+            Some(instance) if path.path.is_empty() => {
+                self.call_stub_block(instance, &passed).map(|()| None)?
+            }
             _ => self.call_stub_function(path, &passed, hint, span),
         };
         for Passed { arg, target, .. } in passed {
@@ -306,7 +362,10 @@ impl Body<'_, '_> {
         let Class::Instance(pou) = self.cx.types.class(instance.ty) else { return Err(super::Failed) };
         let mut results = Vec::new();
         for Passed { name, arg, ty, .. } in passed {
-            let Some(pin) = self.stub_pin(&StubPath::of(instance.clone()).member(name), *ty, section(arg)) else { continue };
+            let Some(pin) = self.stub_pin(&StubPath::of(instance.clone()).member(name), *ty, section(arg))
+            else {
+                continue;
+            };
             match arg {
                 Arg::In(value) => self.write(pin, value.clone()),
                 Arg::InOut(place) => {
@@ -318,14 +377,25 @@ impl Body<'_, '_> {
         }
         self.cx.pous[pou].body.into_iter().for_each(|body| self.call_plain(body, Some(instance.clone())));
         for (pin, place, shared) in results {
-            let value = if shared { self.materialise(Unknown { held: Some(pin), ..Unknown::external() }, place.ty, self.span)? } else { self.value_at(&pin) };
+            let value = if shared {
+                self.materialise(Unknown { held: Some(pin), ..Unknown::external() }, place.ty, self.span)?
+            } else {
+                self.value_at(&pin)
+            };
             self.write(place, value);
         }
         Ok(())
     }
 
-    fn call_stub_function(&mut self, path: StubPath, passed: &[Passed<'_>], hint: Option<TypeId>, span: Span) -> Option<Place> {
-        let mut params: Vec<_> = passed.iter().map(|passed| (passed.name.clone(), section(&passed.arg), passed.ty)).collect();
+    fn call_stub_function(
+        &mut self,
+        path: StubPath,
+        passed: &[Passed<'_>],
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Option<Place> {
+        let mut params: Vec<_> =
+            passed.iter().map(|passed| (passed.name.clone(), section(&passed.arg), passed.ty)).collect();
         let mut args: Vec<_> = passed.iter().map(|passed| passed.arg.clone()).collect();
         let mut name = path.path;
         if let Some(holder) = path.holder {
@@ -335,7 +405,13 @@ impl Body<'_, '_> {
         }
         let result = hint.filter(|&ty| self.can_be_pin(ty)).map(|ty| self.temporary(ty));
         let routine = self.cx.stub_function(&name, params, result.as_ref().map(|result| result.ty), span);
-        self.emit(StmtKind::Call(Call { routine, instance: None, dynamic: false, args, result: result.clone() }));
+        self.emit(StmtKind::Call(Call {
+            routine,
+            instance: None,
+            dynamic: false,
+            args,
+            result: result.clone(),
+        }));
         result
     }
 }

@@ -14,9 +14,13 @@ impl Checker<'_> {
         let file = self.sources.add(format!("<library>/{name}"), text);
         self.own_files.insert(file);
         let defines = [self.target.name()].into_iter().chain(self.options.en_eno.then_some("eneno"));
-        let options = ParseOptions { defines: defines.map(Name::new).collect(), ..ParseOptions::default() };
+        let options = ParseOptions {
+            defines: defines.map(|name| (name.to_owned(), None)).collect(),
+            ..ParseOptions::default()
+        };
         let mut diagnostics = Vec::new();
-        let unit = parse_unit(Fragment::whole(&self.sources.file(file).text, file), &options, &mut diagnostics);
+        let unit =
+            parse_unit(Fragment::whole(&self.sources.file(file).text, file), &options, &mut diagnostics);
         diagnostics.into_iter().for_each(|diagnostic| self.report(diagnostic));
         let prefix = if scope == RUNTIME { String::new() } else { format!("{name}.") };
         self.enter(&self.arena.alloc(unit).items, Surroundings { scope, prefix, origin });

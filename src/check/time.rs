@@ -35,16 +35,25 @@ impl Body<'_, '_> {
         let Clock { scalar, unit, .. } = self.clock(ty)?;
         let count = i128::from(nanos / unit);
         if !fits(count, scalar) {
-            let message = format!("{} cannot hold this on {}", self.cx.types.describe(ty), self.cx.target.name());
+            let message =
+                format!("{} cannot hold this on {}", self.cx.types.describe(ty), self.cx.target.name());
             return self.cx.fail(codes::OUT_OF_RANGE.at(span, message));
         }
         Ok(Operand::Scalar(Term::int(scalar, count), ty))
     }
 
-    pub fn time_arithmetic(&mut self, op: BinOp, left: Operand, right: Operand, span: Span) -> Checked<Operand> {
+    pub fn time_arithmetic(
+        &mut self,
+        op: BinOp,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Checked<Operand> {
         let kind = |operand: &Operand| match self.class_of(operand) {
             Some(Class::Time(clock)) => Some(clock.kind),
-            _ if matches!(operand, Operand::Unknown(_)) && matches!(op, BinOp::Add | BinOp::Sub) => Some(TimeKind::Duration),
+            _ if matches!(operand, Operand::Unknown(_)) && matches!(op, BinOp::Add | BinOp::Sub) => {
+                Some(TimeKind::Duration)
+            }
             _ => None,
         };
         match (op, kind(&left), kind(&right)) {
@@ -52,7 +61,9 @@ impl Body<'_, '_> {
                 let ty = self.common_type(&[&left, &right], None, "", span)?;
                 Ok(Operand::Scalar(self.term(left, ty, span)?.binary(op, self.term(right, ty, span)?), ty))
             }
-            (BinOp::Add | BinOp::Sub, Some(_), Some(TimeKind::Duration)) => self.shift_moment(op, left, right, span),
+            (BinOp::Add | BinOp::Sub, Some(_), Some(TimeKind::Duration)) => {
+                self.shift_moment(op, left, right, span)
+            }
             (BinOp::Add, Some(TimeKind::Duration), Some(_)) => self.shift_moment(op, right, left, span),
             (BinOp::Sub, Some(a), Some(b)) if a == b => {
                 let moment = self.common_type(&[&left, &right], None, "", span)?;
@@ -68,7 +79,13 @@ impl Body<'_, '_> {
     }
 
     /// Adds a time to a moment, or takes it away.
-    pub fn shift_moment(&mut self, op: BinOp, moment: Operand, time: Operand, span: Span) -> Checked<Operand> {
+    pub fn shift_moment(
+        &mut self,
+        op: BinOp,
+        moment: Operand,
+        time: Operand,
+        span: Span,
+    ) -> Checked<Operand> {
         let ty = self.natural_type(&moment, None)?;
         let time_type = time.ty().unwrap_or(self.cx.types.time(TimeKind::Duration, false));
         let time = rescale(self.term(time, time_type, span)?, self.clock(time_type)?.unit, self.clock(ty)?);
@@ -80,11 +97,17 @@ impl Body<'_, '_> {
         let ty = self.natural_type(&duration, None)?;
         let duration = self.term(duration, ty, span)?;
         let factor = match (self.class_of(&factor), factor) {
-            (Some(Class::Real(_)), factor) | (_, factor @ Operand::Real(..)) => self.term(factor, LREAL, span)?,
+            (Some(Class::Real(_)), factor) | (_, factor @ Operand::Real(..)) => {
+                self.term(factor, LREAL, span)?
+            }
             (_, factor) => {
                 let factor = self.integer(factor, "the factor of a time", span)?;
                 // A negative divisor must not turn into a large unsigned one.
-                factor.cast(if op == BinOp::Div && duration.ty == Scalar::U32 { Scalar::I64 } else { duration.ty })
+                factor.cast(if op == BinOp::Div && duration.ty == Scalar::U32 {
+                    Scalar::I64
+                } else {
+                    duration.ty
+                })
             }
         };
         let (scalar, duration) = (duration.ty, duration.cast(factor.ty));

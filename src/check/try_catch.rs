@@ -16,10 +16,15 @@ fn each_departure(code: &mut [Stmt], first: Label, visit: &mut impl FnMut(&mut S
         match &mut stmt.kind {
             &mut StmtKind::Break(label) if label.0 < first.0 => visit(stmt, label),
             StmtKind::If(arms, otherwise) => {
-                arms.iter_mut().map(|arm| &mut arm.1).chain([otherwise]).for_each(|arm| each_departure(arm, first, visit));
+                arms.iter_mut()
+                    .map(|arm| &mut arm.1)
+                    .chain([otherwise])
+                    .for_each(|arm| each_departure(arm, first, visit));
             }
             StmtKind::Block(_, inner) | StmtKind::Loop(_, inner) => each_departure(inner, first, visit),
-            StmtKind::Try { body, handler, .. } => [body, handler].into_iter().for_each(|part| each_departure(part, first, visit)),
+            StmtKind::Try { body, handler, .. } => {
+                [body, handler].into_iter().for_each(|part| each_departure(part, first, visit))
+            }
             _ => {}
         }
     }
@@ -64,7 +69,10 @@ impl Body<'_, '_> {
     fn detain(&mut self, mut code: Vec<Stmt>, whole: Label) -> Place {
         let bound = self.temporary(DINT);
         each_departure(&mut code, whole, &mut |stmt, label| {
-            let note = vec![self.assignment(bound.clone(), Term::int(Scalar::I32, label.0.into())), self.break_to(whole)];
+            let note = vec![
+                self.assignment(bound.clone(), Term::int(Scalar::I32, label.0.into())),
+                self.break_to(whole),
+            ];
             stmt.kind = StmtKind::Block(self.label(), note);
         });
         self.assign(bound.clone(), Term::int(Scalar::I32, -1));

@@ -45,10 +45,17 @@ impl<'a> Checker<'a> {
         Ident::new(self.types.describe(ty), self.info(ty).span)
     }
 
-    pub(super) fn declared_type(&mut self, decl: &'a ast::TypeDecl, name: Name, scope: ScopeId) -> Checked<TypeId> {
+    pub(super) fn declared_type(
+        &mut self,
+        decl: &'a ast::TypeDecl,
+        name: Name,
+        scope: ScopeId,
+    ) -> Checked<TypeId> {
         let ty = match &decl.spec.ty.kind {
             ast::TypeKind::Enum { base, members } => self.enumeration(base.as_ref(), members, scope)?,
-            ast::TypeKind::Struct { .. } | ast::TypeKind::Subrange { .. } => self.type_of(&decl.spec.ty, scope)?,
+            ast::TypeKind::Struct { .. } | ast::TypeKind::Subrange { .. } => {
+                self.type_of(&decl.spec.ty, scope)?
+            }
             _ => {
                 let base = self.type_of(&decl.spec.ty, scope)?;
                 self.types.add(None, TypeKind::Alias(base))
@@ -66,7 +73,9 @@ impl<'a> Checker<'a> {
     pub(super) fn type_of(&mut self, written: &'a TypeExpr, scope: ScopeId) -> Checked<TypeId> {
         let span = written.span;
         let ty = match &written.kind {
-            ast::TypeKind::Named(path) | ast::TypeKind::Constructed(path, _) => return self.named_type(path, scope),
+            ast::TypeKind::Named(path) | ast::TypeKind::Constructed(path, _) => {
+                return self.named_type(path, scope);
+            }
             ast::TypeKind::String { wide, length } => self.string_type(*wide, length.as_deref(), scope)?,
             ast::TypeKind::Subrange { base, low, high } => self.subrange(base, (low, high), scope)?,
             ast::TypeKind::Array { dims, element } => self.array(dims, element, scope, span)?,
@@ -90,7 +99,9 @@ impl<'a> Checker<'a> {
                 self.types.shaped(Shape::Reference(to))
             }
             ast::TypeKind::Inferred => {
-                return self.fail(codes::BAD_DECLARATION.at(span, "only a variable can take its type from its value"));
+                return self.fail(
+                    codes::BAD_DECLARATION.at(span, "only a variable can take its type from its value"),
+                );
             }
         };
         let info = self.info(ty);
@@ -112,7 +123,8 @@ impl<'a> Checker<'a> {
     pub(super) fn closed_type(&mut self, written: &'a TypeExpr, scope: ScopeId) -> Checked<TypeId> {
         let ty = self.type_of(written, scope)?;
         if self.types.open_rank(ty).is_some() {
-            return self.fail(codes::BAD_DECLARATION.at(written.span, "only a parameter can be an `ARRAY[*]`"));
+            return self
+                .fail(codes::BAD_DECLARATION.at(written.span, "only a parameter can be an `ARRAY[*]`"));
         }
         Ok(ty)
     }
@@ -143,7 +155,10 @@ impl<'a> Checker<'a> {
         } else if name.name.is("PVOID") {
             Some(Ok(self.types.pointer(bit_string(Scalar::U8))))
         } else {
-            GENERIC.iter().any(|generic| name.name.is(generic)).then(|| self.system_type("AnyType", name.span))
+            GENERIC
+                .iter()
+                .any(|generic| name.name.is(generic))
+                .then(|| self.system_type("AnyType", name.span))
         }
     }
 
@@ -175,7 +190,8 @@ impl<'a> Checker<'a> {
         let Some(length) = length else { return Ok(self.types.string(wide, self.target.string_capacity())) };
         let capacity = self.constant_in(scope, length, LINT)?;
         if capacity < 1 {
-            return self.fail(codes::BAD_DECLARATION.at(length.span, "a string holds at least one character"));
+            return self
+                .fail(codes::BAD_DECLARATION.at(length.span, "a string holds at least one character"));
         }
         let limit = if self.target.counts_strings() { limits::COUNTED_STRING } else { limits::SIZE };
         limit.admit(self, capacity as u128, length.span)?;
@@ -195,7 +211,9 @@ impl<'a> Checker<'a> {
         let base = self.named_type(path, scope)?;
         let Class::Integer(scalar) = self.types.class(base) else {
             let name = dotted(path);
-            return self.fail(codes::BAD_DECLARATION.at(name.span, format!("`{}` is not an integer type", name.name)));
+            return self.fail(
+                codes::BAD_DECLARATION.at(name.span, format!("`{}` is not an integer type", name.name)),
+            );
         };
         Ok((base, scalar))
     }
@@ -220,7 +238,8 @@ impl<'a> Checker<'a> {
         let mut dims = Vec::new();
         for dim in written {
             let Some((low, high)) = dim else {
-                return self.fail(codes::BAD_DECLARATION.at(span, "either all dimensions are `*` or none is"));
+                return self
+                    .fail(codes::BAD_DECLARATION.at(span, "either all dimensions are `*` or none is"));
             };
             let (low, high) = self.bounds((low, high), LINT, scope)?;
             dims.push((low as i64, high as i64));
@@ -229,7 +248,12 @@ impl<'a> Checker<'a> {
         Ok(self.types.shaped(Shape::Array(element, dims)))
     }
 
-    fn enumeration(&mut self, base: Option<&Ident>, written: &[(Ident, Option<Expr>)], scope: ScopeId) -> Checked<TypeId> {
+    fn enumeration(
+        &mut self,
+        base: Option<&Ident>,
+        written: &[(Ident, Option<Expr>)],
+        scope: ScopeId,
+    ) -> Checked<TypeId> {
         let scalar = match base {
             Some(base) => self.integer_base(std::slice::from_ref(base), scope)?.1,
             None => self.target.enumeration(),
@@ -254,7 +278,8 @@ impl<'a> Checker<'a> {
     /// The fields of a structure, those of its base first. Any other type has none.
     pub(super) fn fields(&mut self, ty: TypeId) -> Checked<Fields> {
         let ty = self.types.base(ty);
-        let Some((TypeExpr { kind: ast::TypeKind::Struct { extends, fields, .. }, .. }, scope)) = self.info(ty).structure
+        let Some((TypeExpr { kind: ast::TypeKind::Struct { extends, fields, .. }, .. }, scope)) =
+            self.info(ty).structure
         else {
             return Ok(Fields::default());
         };
@@ -279,13 +304,18 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn inherited_fields(&mut self, path: &[Ident], scope: ScopeId) -> Checked<IndexMap<Name, VarId, FxBuildHasher>> {
+    fn inherited_fields(
+        &mut self,
+        path: &[Ident],
+        scope: ScopeId,
+    ) -> Checked<IndexMap<Name, VarId, FxBuildHasher>> {
         let base = self.named_type(path, scope)?;
         if self.is_stub(base) {
             return self.needs_missing(dotted(path).span, "the fields of this structure");
         }
         if !matches!(self.types.kind(base), TypeKind::Struct { .. }) {
-            return self.fail(codes::INHERITANCE.at(dotted(path).span, "a structure can extend only a structure"));
+            return self
+                .fail(codes::INHERITANCE.at(dotted(path).span, "a structure can extend only a structure"));
         }
         Ok(Rc::unwrap_or_clone(self.fields(base)?))
     }

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::ast::{Name, TimeKind};
 
 pub(super) const BOOL: TypeId = number(Scalar::Bool);
-pub(super) const INT: TypeId = number(Scalar::I16);
 pub(super) const DINT: TypeId = number(Scalar::I32);
 pub(super) const LINT: TypeId = number(Scalar::I64);
 pub(super) const UDINT: TypeId = number(Scalar::U32);
@@ -69,7 +68,10 @@ pub(super) enum Class {
     Real(Scalar),
     Enum(Scalar),
     Time(Clock),
-    Text { wide: bool, capacity: u32 },
+    Text {
+        wide: bool,
+        capacity: u32,
+    },
     Pointer(TypeId),
     Instance(PouId),
     Aggregate,
@@ -119,7 +121,10 @@ impl Types {
             if long && types.time(kind, true) == types.time(kind, false) {
                 types.elementary.insert(Name::new(name), types.time(kind, false));
             } else {
-                types.add_elementary(&name, TypeKind::Time { kind, scalar, unit, timespec: target.has_timespec() });
+                types.add_elementary(
+                    &name,
+                    TypeKind::Time { kind, scalar, unit, timespec: target.has_timespec() },
+                );
             }
         }
         for (name, wide) in [("STRING", false), ("WSTRING", true)] {

@@ -91,7 +91,8 @@ pub(super) fn entry(name: impl AsRef<str>, block: &VarBlock, decl: &VarDecl) -> 
 pub(super) fn is_exposed(decl: &VarDecl) -> bool {
     let value = |name| attribute(&decl.attributes, name).map(str::trim);
     let read_only = |line: &str| {
-        line.split_once(':').is_some_and(|(key, io)| key.trim() == "io" && matches!(io.trim(), "i" | "input" | "ro"))
+        line.split_once(':')
+            .is_some_and(|(key, io)| key.trim() == "io" && matches!(io.trim(), "i" | "input" | "ro"))
     };
     value("pytmc").is_some_and(|settings| !settings.lines().any(read_only))
         || value("OPC.UA.DA").is_some_and(|mode| mode != "0") && value("OPC.UA.DA.Access") != Some("1")
@@ -138,7 +139,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Declares a local or member whose [`entry`] is at `home`.
-    pub(super) fn add_var(&mut self, block: &VarBlock, decl: &'a VarDecl, scope: ScopeId, home: Home) -> VarId {
+    pub(super) fn add_var(
+        &mut self,
+        block: &VarBlock,
+        decl: &'a VarDecl,
+        scope: ScopeId,
+        home: Home,
+    ) -> VarId {
         let var = self.add_in_block(block, decl, scope);
         self.var_mut(var).home = Some(home);
         self.name_value(scope, &decl.name, Symbol::Var(var));
@@ -220,7 +227,9 @@ impl<'a> Checker<'a> {
         }
         if section == Section::External {
             self.variable(home).storage = Storage::External(self.external(var, ty)?);
-        } else if section == Section::InOut && self.target.passes_by_reference() || self.types.open_rank(ty).is_some() {
+        } else if section == Section::InOut && self.target.passes_by_reference()
+            || self.types.open_rank(ty).is_some()
+        {
             self.variable(home).storage = Storage::Reference;
         }
         Ok(())
@@ -241,7 +250,8 @@ impl<'a> Checker<'a> {
         if let [only] = declared[..] {
             self.var_mut(var).global = Some(only);
         } else if found.iter().filter(|&&id| self.globals[id].resource.is_none()).count() > 1 {
-            return self.fail(codes::AMBIGUOUS.at(name.span, format!("several lists declare `{}`", name.name)));
+            return self
+                .fail(codes::AMBIGUOUS.at(name.span, format!("several lists declare `{}`", name.name)));
         }
         if found.is_empty() {
             let global = Variable { hidden: false, ..made(&name.name, ty, Section::Global, name.span) };
@@ -251,7 +261,8 @@ impl<'a> Checker<'a> {
         if let Some(&other) = found.iter().find(|&&id| !self.types.same(self.globals[id].ty, ty)) {
             let Variable { ty: declared, span, .. } = self.globals[other];
             let (here, there) = (self.types.describe(ty), self.types.describe(declared));
-            let error = codes::NO_GLOBAL.at(name.span, format!("`{}` is {here} here, but the global is {there}", name.name));
+            let error = codes::NO_GLOBAL
+                .at(name.span, format!("`{}` is {here} here, but the global is {there}", name.name));
             return self.fail(error.related(span, "the global is declared here"));
         }
         Ok(found[0])
@@ -260,7 +271,11 @@ impl<'a> Checker<'a> {
     /// A global that the project uses and does not declare. Each name has one.
     pub(super) fn implied_global(&mut self, mut global: Variable) -> Checked<GlobalId> {
         global.init = self.default_of(global.ty)?.value.clone();
-        Ok(*self.names.implied.entry(global.name.clone()).or_insert_with(|| GlobalId::push(&mut self.globals, global)))
+        Ok(*self
+            .names
+            .implied
+            .entry(global.name.clone())
+            .or_insert_with(|| GlobalId::push(&mut self.globals, global)))
     }
 
     /// Completes the variable's entry.
@@ -279,7 +294,8 @@ impl<'a> Checker<'a> {
     /// A VAR_EXTERNAL with no global is an error in a POU that the declared configuration holds.
     pub(super) fn refuse_dangling_externals(&mut self, configuration: &Configuration) {
         let mut held = FxHashSet::default();
-        let roots = configuration.jobs.iter().filter(|_| configuration.declared && !self.options.stub_missing);
+        let roots =
+            configuration.jobs.iter().filter(|_| configuration.declared && !self.options.stub_missing);
         let mut types: Vec<_> = roots.map(|job| self.globals[job.instance].ty).collect();
         while let Some(ty) = types.pop() {
             match *self.types.kind(ty) {

@@ -15,7 +15,12 @@ use stc_grammar::Span;
 use stc_grammar::ast::{Expr, ExprKind, Ident};
 
 impl Body<'_, '_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inputs: &[&Expr], span: Span) -> Checked<Operand> {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        inputs: &[&Expr],
+        span: Span,
+    ) -> Checked<Operand> {
         match (intrinsic, inputs) {
             (Intrinsic::Address, [variable]) => self.address_operand(variable),
             (Intrinsic::Size, [subject]) => self.size(subject),
@@ -27,7 +32,11 @@ impl Body<'_, '_> {
             (Intrinsic::Bound { upper }, [array, dimension]) => self.bound(array, dimension, upper, span),
             (Intrinsic::PouName, []) => {
                 let owner = self.owner.map(|owner| &self.cx.pous[owner].name);
-                let name = owner.into_iter().chain(self.routine.map(|routine| &self.cx.routines[routine].name)).dedup().join(".");
+                let name = owner
+                    .into_iter()
+                    .chain(self.routine.map(|routine| &self.cx.routines[routine].name))
+                    .dedup()
+                    .join(".");
                 Ok(Operand::Text { wide: false, characters: name.encode_utf16().collect() })
             }
             _ => Err(Failed),
@@ -41,12 +50,20 @@ impl Body<'_, '_> {
         };
         let place = match named {
             Named::Place(place, _) => place,
-            Named::Stub(_) | Named::Value(Operand::Unknown(_)) => return Ok(Operand::Unknown(Unknown::external())),
+            Named::Stub(_) | Named::Value(Operand::Unknown(_)) => {
+                return Ok(Operand::Unknown(Unknown::external()));
+            }
             Named::Value(text @ Operand::Text { .. }) => self.static_text(text, variable.span)?,
-            Named::Declared(Declared::Decl(decl)) if let Some(program) = self.as_program(decl)? => self.program_instance(program)?,
-            _ => return self.cx.fail(codes::NOT_WRITABLE.at(variable.span, "only a variable has an address")),
+            Named::Declared(Declared::Decl(decl)) if let Some(program) = self.as_program(decl)? => {
+                self.program_instance(program)?
+            }
+            _ => {
+                return self.cx.fail(codes::NOT_WRITABLE.at(variable.span, "only a variable has an address"));
+            }
         };
-        if self.cx.types.scalar(place.ty).is_none() && !matches!(self.cx.types.class(place.ty), Class::Instance(_)) {
+        if self.cx.types.scalar(place.ty).is_none()
+            && !matches!(self.cx.types.class(place.ty), Class::Instance(_))
+        {
             self.size_of(place.ty, variable.span)?;
         }
         let ty = self.cx.types.pointer(place.ty);
@@ -57,8 +74,18 @@ impl Body<'_, '_> {
     fn static_text(&mut self, text: Operand, span: Span) -> Checked<crate::ir::Place> {
         let Operand::Text { wide, characters } = text else { return Err(Failed) };
         let ty = self.cx.types.string(wide, characters.len().max(1) as u32);
-        let global = crate::check::variable::made(format!("__text{}", self.cx.globals.len()), ty, stc_grammar::ast::Section::Global, span);
-        let global = crate::ir::Variable { init: crate::ir::Constant::Text(characters), initialised: true, constant: true, ..global };
+        let global = crate::check::variable::made(
+            format!("__text{}", self.cx.globals.len()),
+            ty,
+            stc_grammar::ast::Section::Global,
+            span,
+        );
+        let global = crate::ir::Variable {
+            init: crate::ir::Constant::Text(characters),
+            initialised: true,
+            constant: true,
+            ..global
+        };
         let global = crate::ir::GlobalId::push(&mut self.cx.globals, global);
         self.home_place(crate::check::variable::Home::Global(global))
     }
@@ -92,7 +119,11 @@ impl Body<'_, '_> {
     }
 
     pub(in crate::check) fn size_operand(&mut self, ty: TypeId, span: Span) -> Checked<Operand> {
-        Ok(if self.cx.layout(ty)?.has_stub { Operand::Unknown(Unknown::external()) } else { Operand::Int(self.size_of(ty, span)?) })
+        Ok(if self.cx.layout(ty)?.has_stub {
+            Operand::Unknown(Unknown::external())
+        } else {
+            Operand::Int(self.size_of(ty, span)?)
+        })
     }
 
     /// Points `to` at the instance behind the interface `from`, if that is of the right kind.
@@ -105,11 +136,20 @@ impl Body<'_, '_> {
         let class = self.cx.types.class(ty);
         let pointer = match (self.class_of(&source), source, class) {
             (Some(Class::Pointer(_)), Operand::Scalar(pointer, _), Class::Pointer(_)) => self.freeze(pointer),
-            (Some(Class::Instance(_)), Operand::Object(place), Class::Pointer(_)) => self.freeze(address(place)),
-            _ => return self.cx.fail(codes::MISMATCH.at(from.span.to(to.span), "expected an interface, and an interface or pointer")),
+            (Some(Class::Instance(_)), Operand::Object(place), Class::Pointer(_)) => {
+                self.freeze(address(place))
+            }
+            _ => {
+                return self.cx.fail(
+                    codes::MISMATCH
+                        .at(from.span.to(to.span), "expected an interface, and an interface or pointer"),
+                );
+            }
         };
         let found = match self.interface(class) {
-            Some(interface) => Term::leaf(Scalar::Bool, Read::InstanceOf(Box::new(pointer.clone()), interface)),
+            Some(interface) => {
+                Term::leaf(Scalar::Bool, Read::InstanceOf(Box::new(pointer.clone()), interface))
+            }
             None => pointer.clone().with(BinOp::Ne, 0),
         };
         let value = found.clone().select(pointer, Term::int(Scalar::U64, 0));
@@ -126,7 +166,9 @@ impl Body<'_, '_> {
         let (bounds, number) = (self.bounds(&place, span)?, self.constant(dimension, LINT)?);
         match usize::try_from(number - 1).ok().and_then(|index| bounds.get(index)) {
             Some(pair) => Ok(Operand::Scalar(pair[usize::from(upper)].clone(), DINT)),
-            None => self.cx.fail(codes::OUT_OF_RANGE.at(dimension.span, format!("the array has no dimension {number}"))),
+            None => self
+                .cx
+                .fail(codes::OUT_OF_RANGE.at(dimension.span, format!("the array has no dimension {number}"))),
         }
     }
 }

@@ -70,7 +70,14 @@ impl Function {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn call_standard(&mut self, function: Function, name: &Ident, args: &[Arg], hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+    pub(super) fn call_standard(
+        &mut self,
+        function: Function,
+        name: &Ident,
+        args: &[Arg],
+        hint: Option<TypeId>,
+        span: Span,
+    ) -> Checked<Operand> {
         if function.family == Family::Intrinsic(table::Intrinsic::Refused) {
             return self.cx.unsupported(span, &format!("`{}`", name.name));
         }
@@ -79,10 +86,16 @@ impl Body<'_, '_> {
         let mut enabled = en.map_or(Ok(Term::bool(true)), |en| self.condition(en))?;
         let mark = self.out.len();
         let (code, (mut result, ok)) = match function.family {
-            Family::Intrinsic(intrinsic) => self.capture(|body| Ok((body.intrinsic(intrinsic, &inputs, span)?, Term::bool(true))))?,
-            Family::Select | Family::Multiplex if self.cx.target.selects_lazily() => self.capture(|body| body.pick_lazily(&call, &inputs))?,
+            Family::Intrinsic(intrinsic) => {
+                self.capture(|body| Ok((body.intrinsic(intrinsic, &inputs, span)?, Term::bool(true))))?
+            }
+            Family::Select | Family::Multiplex if self.cx.target.selects_lazily() => {
+                self.capture(|body| body.pick_lazily(&call, &inputs))?
+            }
             _ => {
-                let operands = self.in_order(inputs.iter().enumerate(), |body, (at, input), earlier| body.input(&call, at, input, earlier))?;
+                let operands = self.in_order(inputs.iter().enumerate(), |body, (at, input), earlier| {
+                    body.input(&call, at, input, earlier)
+                })?;
                 self.protect_term(&mut enabled, mark);
                 self.capture(|body| body.apply(&call, operands))?
             }
@@ -101,9 +114,17 @@ impl Body<'_, '_> {
     }
 
     /// With EN false a function does not run, and gives the default value of its type.
-    fn gate(&mut self, enabled: Term, code: Vec<crate::ir::Stmt>, (result, ok): Outcome, call: &Application<'_>) -> Checked<Outcome> {
+    fn gate(
+        &mut self,
+        enabled: Term,
+        code: Vec<crate::ir::Stmt>,
+        (result, ok): Outcome,
+        call: &Application<'_>,
+    ) -> Checked<Outcome> {
         let ty = self.natural_type(&result, call.hint)?;
-        if let (true, Operand::Scalar(term, _), crate::ir::Value::Scalar(default)) = (code.is_empty(), &result, self.default_value(ty)?) {
+        if let (true, Operand::Scalar(term, _), crate::ir::Value::Scalar(default)) =
+            (code.is_empty(), &result, self.default_value(ty)?)
+        {
             let term = match term.ty {
                 Scalar::Bool => enabled.and(term.clone()),
                 scalar => enabled.select(term.clone(), default.cast(scalar)),
@@ -126,19 +147,28 @@ impl Body<'_, '_> {
         Ok((self.contents(place), flag.map_or(ok, |flag| read(&flag, Scalar::Bool))))
     }
 
-    fn sort_arguments<'e>(&mut self, function: &Function, callee: &Ident, args: &'e [Arg], span: Span) -> Checked<Arguments<'e>> {
+    fn sort_arguments<'e>(
+        &mut self,
+        function: &Function,
+        callee: &Ident,
+        args: &'e [Arg],
+        span: Span,
+    ) -> Checked<Arguments<'e>> {
         let (mut en, mut eno, mut given) = (None, None, Vec::new());
         let enables = self.cx.options.en_eno;
         for arg in args {
             match arg {
                 Arg::Positional(expr) => given.push((given.len(), expr)),
                 Arg::Input { name, value } if enables && name.name.is("EN") => en = value.as_ref(),
-                Arg::Output { name, negated, target } if enables && name.name.is("ENO") => eno = target.as_ref().map(|target| (target, *negated)),
+                Arg::Output { name, negated, target } if enables && name.name.is("ENO") => {
+                    eno = target.as_ref().map(|target| (target, *negated))
+                }
                 Arg::Input { name, value } if let Some(position) = function.position(&name.name) => {
                     given.extend(value.as_ref().map(|value| (position, value)));
                 }
                 Arg::Input { name, .. } | Arg::Output { name, .. } => {
-                    let error = codes::ARGUMENTS.at(name.span, format!("`{}` has no parameter `{}`", callee.name, name.name));
+                    let error = codes::ARGUMENTS
+                        .at(name.span, format!("`{}` has no parameter `{}`", callee.name, name.name));
                     let inputs = (0..function.inputs.len()).map(|position| function.input_name(position));
                     return self.cx.fail(error.suggest(name.name.as_str(), inputs));
                 }
@@ -150,29 +180,52 @@ impl Body<'_, '_> {
             None => function.inputs.len(),
         };
         let problem = match given.iter().enumerate().find(|(expected, input)| input.0 != *expected) {
-            _ if function.extensible().is_none() && given.len() > least => format!("too many arguments for `{}`", callee.name),
-            Some((expected, input)) if input.0 < expected => format!("`{}` is given twice", function.input_name(input.0)),
-            None if given.len() >= least => return Ok(Arguments { en, eno, inputs: given.into_iter().map(|input| input.1).collect() }),
-            gap => format!("the call of `{}` lacks its argument `{}`", callee.name, function.input_name(gap.map_or(given.len(), |gap| gap.0))),
+            _ if function.extensible().is_none() && given.len() > least => {
+                format!("too many arguments for `{}`", callee.name)
+            }
+            Some((expected, input)) if input.0 < expected => {
+                format!("`{}` is given twice", function.input_name(input.0))
+            }
+            None if given.len() >= least => {
+                return Ok(Arguments { en, eno, inputs: given.into_iter().map(|input| input.1).collect() });
+            }
+            gap => format!(
+                "the call of `{}` lacks its argument `{}`",
+                callee.name,
+                function.input_name(gap.map_or(given.len(), |gap| gap.0))
+            ),
         };
         self.cx.fail(codes::ARGUMENTS.at(span, problem))
     }
 
     /// Evaluates one input, as the type that the function's name states if it does.
-    fn input(&mut self, call: &Application<'_>, position: usize, expr: &Expr, earlier: &[Operand]) -> Checked<Operand> {
+    fn input(
+        &mut self,
+        call: &Application<'_>,
+        position: usize,
+        expr: &Expr,
+        earlier: &[Operand],
+    ) -> Checked<Operand> {
         let stated = call.function.stated(position);
         let (alike, whole) = match (call.function.family, position) {
             (Family::Multiplex, 0) | (Family::Shift(_) | Family::Rotate(_), 1) => (&[][..], None),
-            (Family::Convert | Family::Truncate | Family::ToBcd | Family::FromBcd | Family::Text(_), _) => (&[][..], None),
+            (Family::Convert | Family::Truncate | Family::ToBcd | Family::FromBcd | Family::Text(_), _) => {
+                (&[][..], None)
+            }
             (Family::Select | Family::Multiplex, _) => (earlier.get(1..).unwrap_or_default(), call.hint),
             (Family::Operator(op), _) if op.compares() => (earlier, None),
             _ => (earlier, call.hint),
         };
-        let operand = self.expr(expr, stated.or(self.better_hint(alike.iter().find_map(Operand::ty), whole)))?;
+        let operand =
+            self.expr(expr, stated.or(self.better_hint(alike.iter().find_map(Operand::ty), whole)))?;
         match (stated, operand) {
-            (Some(ty), operand) if self.cx.types.scalar(ty).is_some() => Ok(Operand::Scalar(self.term(operand, ty, expr.span)?, ty)),
+            (Some(ty), operand) if self.cx.types.scalar(ty).is_some() => {
+                Ok(Operand::Scalar(self.term(operand, ty, expr.span)?, ty))
+            }
             // An input has wrapped to its own type, as any that is stored has.
-            (_, Operand::Scalar(term, ty)) => Ok(Operand::Scalar(self.term(Operand::Scalar(term, ty), ty, expr.span)?, ty)),
+            (_, Operand::Scalar(term, ty)) => {
+                Ok(Operand::Scalar(self.term(Operand::Scalar(term, ty), ty, expr.span)?, ty))
+            }
             (_, operand) => Ok(operand),
         }
     }
@@ -180,12 +233,18 @@ impl Body<'_, '_> {
     fn apply(&mut self, call: &Application<'_>, mut operands: Vec<Operand>) -> Checked<Outcome> {
         let Application { hint, span, .. } = *call;
         let result = match call.function.family {
-            Family::Operator(BinOp::Div) if self.cx.target.clears_eno() => return self.divide_or_clear(call, operands),
+            Family::Operator(BinOp::Div) if self.cx.target.clears_eno() => {
+                return self.divide_or_clear(call, operands);
+            }
             Family::Operator(op) if op.compares() => self.compare_in_turn(op, operands, span)?,
             Family::Operator(op) => self.fold_operator(op, operands, call)?,
             Family::Select | Family::Multiplex => {
                 let selector = operands.remove(0);
-                return self.pick(call, selector, operands.into_iter().map(|operand| (Vec::new(), operand)).collect());
+                return self.pick(
+                    call,
+                    selector,
+                    operands.into_iter().map(|operand| (Vec::new(), operand)).collect(),
+                );
             }
             Family::Extreme(op) => self.extreme(call, op, operands)?,
             Family::Limit => self.limit(call, operands)?,
@@ -212,13 +271,21 @@ impl Body<'_, '_> {
     }
 
     /// Calls the STRING or WSTRING form of a function. Only CONCAT has more operands than it takes at once.
-    fn text_function(&mut self, call: &Application<'_>, name: &str, mut operands: Vec<Operand>) -> Checked<Outcome> {
+    fn text_function(
+        &mut self,
+        call: &Application<'_>,
+        name: &str,
+        mut operands: Vec<Operand>,
+    ) -> Checked<Outcome> {
         if let (Some(Class::Time(_)), "CONCAT", 2) = (self.class_of(&operands[0]), name, operands.len()) {
             let (date, time) = (operands.remove(0), operands.remove(0));
             return Ok((self.join_date(call, date, time)?, Term::bool(true)));
         }
         let is_wide = |operand: &Operand| {
-            matches!((operand, self.class_of(operand)), (Operand::Text { wide: true, .. }, _) | (_, Some(Class::Text { wide: true, .. })))
+            matches!(
+                (operand, self.class_of(operand)),
+                (Operand::Text { wide: true, .. }, _) | (_, Some(Class::Text { wide: true, .. }))
+            )
         };
         let prefix = if operands.iter().any(is_wide) { "W" } else { "" };
         let routine = self.cx.runtime_function(&format!("{prefix}{name}"), call.span)?;

@@ -24,7 +24,12 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn fold_operator(&mut self, op: BinOp, mut operands: Vec<Operand>, call: &Application<'_>) -> Checked<Operand> {
+    pub(super) fn fold_operator(
+        &mut self,
+        op: BinOp,
+        mut operands: Vec<Operand>,
+        call: &Application<'_>,
+    ) -> Checked<Operand> {
         let mut result = operands.remove(0);
         for (count, operand) in (1..).zip(operands) {
             result = match self.operate(op, result, operand, call.hint, call.span)? {
@@ -37,15 +42,23 @@ impl Body<'_, '_> {
     }
 
     /// Whether each input stands in the relation to the next.
-    pub(super) fn compare_in_turn(&mut self, op: BinOp, operands: Vec<Operand>, span: Span) -> Checked<Operand> {
+    pub(super) fn compare_in_turn(
+        &mut self,
+        op: BinOp,
+        operands: Vec<Operand>,
+        span: Span,
+    ) -> Checked<Operand> {
         let (mut tests, last) = (Vec::new(), operands.len() - 1);
-        let shared = |(at, operand)| if at == 0 || at == last { operand } else { self.share_operand(operand) };
+        let shared =
+            |(at, operand)| if at == 0 || at == last { operand } else { self.share_operand(operand) };
         let operands: Vec<_> = operands.into_iter().enumerate().map(shared).collect();
         for pair in operands.windows(2) {
             let holds = self.compare(op, pair[0].clone(), pair[1].clone(), span)?;
             tests.push(self.term(holds, BOOL, span)?);
         }
-        Ok(Operand::bool(itertools::Itertools::tree_reduce(tests.into_iter(), Term::and).unwrap_or(Term::bool(true))))
+        Ok(Operand::bool(
+            itertools::Itertools::tree_reduce(tests.into_iter(), Term::and).unwrap_or(Term::bool(true)),
+        ))
     }
 
     pub(super) fn share_operand(&mut self, operand: Operand) -> Operand {
@@ -56,10 +69,19 @@ impl Body<'_, '_> {
     }
 
     /// `DIV` that gives zero and clears ENO for a zero divisor.
-    pub(super) fn divide_or_clear(&mut self, call: &Application<'_>, mut operands: Vec<Operand>) -> Checked<Outcome> {
+    pub(super) fn divide_or_clear(
+        &mut self,
+        call: &Application<'_>,
+        mut operands: Vec<Operand>,
+    ) -> Checked<Outcome> {
         let is_number = |operand: &Operand| !matches!(self.class_of(operand), Some(Class::Time(_)));
-        let ty = operands.iter().all(is_number).then(|| self.common_type(&[&operands[0], &operands[1]], call.hint, call.name, call.span));
-        let Some((ty, Class::Integer(scalar) | Class::Real(scalar))) = ty.transpose()?.map(|ty| (ty, self.cx.types.class(ty))) else {
+        let ty = operands
+            .iter()
+            .all(is_number)
+            .then(|| self.common_type(&[&operands[0], &operands[1]], call.hint, call.name, call.span));
+        let Some((ty, Class::Integer(scalar) | Class::Real(scalar))) =
+            ty.transpose()?.map(|ty| (ty, self.cx.types.class(ty)))
+        else {
             return Ok((self.fold_operator(BinOp::Div, operands, call)?, Term::bool(true)));
         };
         let dividend = self.widened(operands.remove(0), ty, promoted(scalar), call.span)?;
@@ -86,14 +108,22 @@ impl Body<'_, '_> {
                 if term.ty.is_signed() {
                     self.mark_overflow(call.span, || term.clone().with(BinOp::Eq, term.ty.range().0));
                 }
-                Operand::Scalar(if term.ty.is_signed() || term.ty.is_float() { term.unary(UnOp::Abs) } else { term }, ty)
+                Operand::Scalar(
+                    if term.ty.is_signed() || term.ty.is_float() { term.unary(UnOp::Abs) } else { term },
+                    ty,
+                )
             }
             (_, operand) => return self.refuse(call, &operand),
         })
     }
 
     /// An operand as a real: of its own type if it is one, and otherwise of the type that `hint` suggests.
-    fn real(&mut self, call: &Application<'_>, operand: Operand, hint: Option<TypeId>) -> Checked<(Term, TypeId)> {
+    fn real(
+        &mut self,
+        call: &Application<'_>,
+        operand: Operand,
+        hint: Option<TypeId>,
+    ) -> Checked<(Term, TypeId)> {
         let ty = match self.class_of(&operand) {
             Some(Class::Real(_)) => self.real_for(operand.ty()),
             Some(Class::Integer(_)) | None if !matches!(operand, Operand::Text { .. }) => self.real_for(hint),
@@ -102,7 +132,12 @@ impl Body<'_, '_> {
         Ok((self.term(operand, ty, call.span)?, ty))
     }
 
-    pub(super) fn real_function(&mut self, call: &Application<'_>, op: UnOp, operand: Operand) -> Checked<Operand> {
+    pub(super) fn real_function(
+        &mut self,
+        call: &Application<'_>,
+        op: UnOp,
+        operand: Operand,
+    ) -> Checked<Operand> {
         let (term, ty) = self.real(call, operand, call.hint)?;
         if self.cx.target.traps_floats() && matches!(op, UnOp::Math(MathFn::Ln | MathFn::Log10)) {
             self.guard(term.clone().with(BinOp::Eq, 0), Fault::FloatDivideByZero, call.span);
@@ -114,21 +149,37 @@ impl Body<'_, '_> {
         let hint = call.hint.filter(|_| self.cx.target.overloads_trunc());
         let ty = self.integer_for(call.function.types[1].or(hint), DINT);
         let (term, _) = self.real(call, operand, Some(LREAL))?;
-        Ok(Operand::Scalar(self.round(term, UnOp::Trunc, self.cx.types.scalar(ty).unwrap_or(Scalar::I32), call.span), ty))
+        Ok(Operand::Scalar(
+            self.round(term, UnOp::Trunc, self.cx.types.scalar(ty).unwrap_or(Scalar::I32), call.span),
+            ty,
+        ))
     }
 
-    pub(super) fn conversion_function(&mut self, call: &Application<'_>, operand: Operand) -> Checked<Operand> {
+    pub(super) fn conversion_function(
+        &mut self,
+        call: &Application<'_>,
+        operand: Operand,
+    ) -> Checked<Operand> {
         let [from, Some(to)] = call.function.types else { return self.refuse(call, &operand) };
         let from = match (from, &operand) {
             (Some(from), _) => from,
-            (None, Operand::Unknown(unknown)) if unknown.is_external() => return Ok(Operand::Unknown(Unknown::external())),
+            (None, Operand::Unknown(unknown)) if unknown.is_external() => {
+                return Ok(Operand::Unknown(Unknown::external()));
+            }
             (None, Operand::Real(..)) => LREAL,
             (None, _) => self.natural_type(&operand, None)?,
         };
         self.cast(operand, from, to, call.span)
     }
 
-    pub(super) fn shift(&mut self, call: &Application<'_>, op: BinOp, value: Operand, count: Operand, rotate: bool) -> Checked<Operand> {
+    pub(super) fn shift(
+        &mut self,
+        call: &Application<'_>,
+        op: BinOp,
+        value: Operand,
+        count: Operand,
+        rotate: bool,
+    ) -> Checked<Operand> {
         let ty = self.natural_type(&value, Some(self.integer_for(call.hint, bit_string(Scalar::U32))))?;
         let count = self.integer(count, "the count of a shift", call.span)?;
         let scalar = match self.cx.types.class(ty) {
@@ -142,7 +193,8 @@ impl Body<'_, '_> {
         let value = self.term(value, ty, call.span)?;
         let result = if rotate {
             // A count is taken modulo the width, so the bits that fall out come back by its negative.
-            let (value, count) = (self.share(value).cast(scalar.unsigned()), self.share(count).cast(scalar.unsigned()));
+            let (value, count) =
+                (self.share(value).cast(scalar.unsigned()), self.share(count).cast(scalar.unsigned()));
             let back = if op == BinOp::Shl { BinOp::Shr } else { BinOp::Shl };
             let rest = Term::int(count.ty, scalar.bits().into()).binary(BinOp::Sub, count.clone());
             value.clone().binary(op, count).or(value.binary(back, rest))
@@ -152,15 +204,26 @@ impl Body<'_, '_> {
         Ok(Operand::Scalar(result.cast(scalar), ty))
     }
 
-    pub(super) fn join_date(&mut self, call: &Application<'_>, date: Operand, time: Operand) -> Checked<Operand> {
-        let [day, time_of_day, moment] = [TimeKind::Date, TimeKind::TimeOfDay, TimeKind::DateAndTime].map(|kind| self.cx.types.time(kind, false));
+    pub(super) fn join_date(
+        &mut self,
+        call: &Application<'_>,
+        date: Operand,
+        time: Operand,
+    ) -> Checked<Operand> {
+        let [day, time_of_day, moment] = [TimeKind::Date, TimeKind::TimeOfDay, TimeKind::DateAndTime]
+            .map(|kind| self.cx.types.time(kind, false));
         let time = Operand::Scalar(self.term(time, time_of_day, call.span)?, time_of_day);
         let midnight = self.cast(date, day, moment, call.span)?;
         self.shift_moment(BinOp::Add, midnight, time, call.span)
     }
 
     /// Takes the digits of a number in one radix for digits in another. A nibble above 9 clears ENO.
-    pub(super) fn bcd(&mut self, call: &Application<'_>, operand: Operand, (from, to): (i128, i128)) -> Checked<Outcome> {
+    pub(super) fn bcd(
+        &mut self,
+        call: &Application<'_>,
+        operand: Operand,
+        (from, to): (i128, i128),
+    ) -> Checked<Outcome> {
         let own = self.natural_type(&operand, None)?;
         let Some(scalar) = self.cx.types.integer(own) else { return self.refuse(call, &operand) };
         let ty = self.integer_for(call.function.types[1].or(call.hint), bit_string(scalar));
@@ -174,7 +237,10 @@ impl Body<'_, '_> {
             }
             sum = sum.binary(BinOp::Add, digit.with(BinOp::Mul, to.pow(place)));
         }
-        let result = ok.clone().select(sum, Term::int(Scalar::U64, 0)).cast(self.cx.types.scalar(ty).unwrap_or(scalar));
+        let result = ok
+            .clone()
+            .select(sum, Term::int(Scalar::U64, 0))
+            .cast(self.cx.types.scalar(ty).unwrap_or(scalar));
         Ok((Operand::Scalar(result, ty), ok))
     }
 }

@@ -29,7 +29,12 @@ impl Body<'_, '_> {
         self.pick(call, selector, code.into_iter().zip(operands).collect())
     }
 
-    pub(super) fn pick(&mut self, call: &Application<'_>, selector: Operand, mut choices: Vec<Choice>) -> Checked<Outcome> {
+    pub(super) fn pick(
+        &mut self,
+        call: &Application<'_>,
+        selector: Operand,
+        mut choices: Vec<Choice>,
+    ) -> Checked<Outcome> {
         let ty = self.picked_type(call, choices.iter().map(|choice| &choice.1))?;
         if call.function.family == Family::Select {
             let gate = self.term(selector, BOOL, call.span)?;
@@ -39,17 +44,24 @@ impl Body<'_, '_> {
         let selector = self.integer(selector, "the selector of MUX", call.span)?;
         let (selector, count, mut ok) = (self.share(selector), choices.len() as i128, Term::bool(true));
         if self.cx.target.clears_eno() {
-            let (code, default) = self.capture(|body| body.default_value(ty).map(|default| body.operand(default, ty)))?;
+            let (code, default) =
+                self.capture(|body| body.default_value(ty).map(|default| body.operand(default, ty)))?;
             choices.push((code, default));
             ok = outside(&selector, (i128::MIN, count - 1)).negate();
         }
-        let is = |k| if k > selector.ty.range().1 { Term::bool(false) } else { selector.clone().with(BinOp::Eq, k) };
+        let is = |k| {
+            if k > selector.ty.range().1 { Term::bool(false) } else { selector.clone().with(BinOp::Eq, k) }
+        };
         let tests = (0..choices.len() as i128 - 1).map(is).collect();
         Ok((self.first_of(call, tests, choices, ty)?, ok))
     }
 
     /// The type of the result. With an input from a missing library, that is unknown.
-    fn picked_type<'o>(&mut self, call: &Application<'_>, inputs: impl Iterator<Item = &'o Operand>) -> Checked<TypeId> {
+    fn picked_type<'o>(
+        &mut self,
+        call: &Application<'_>,
+        inputs: impl Iterator<Item = &'o Operand>,
+    ) -> Checked<TypeId> {
         let inputs: Vec<_> = inputs.collect();
         if inputs.iter().any(|input| matches!(input, Operand::Unknown(unknown) if unknown.is_external())) {
             return Ok(self.cx.unknown_type(call.span));
@@ -58,7 +70,13 @@ impl Body<'_, '_> {
     }
 
     /// The first choice whose test holds. The last choice has no test.
-    fn first_of(&mut self, call: &Application<'_>, tests: Vec<Term>, choices: Vec<Choice>, ty: TypeId) -> Checked<Operand> {
+    fn first_of(
+        &mut self,
+        call: &Application<'_>,
+        tests: Vec<Term>,
+        choices: Vec<Choice>,
+        ty: TypeId,
+    ) -> Checked<Operand> {
         let mut values = Vec::new();
         for (mut code, operand) in choices {
             let (more, value) = self.capture(|body| match body.cx.types.scalar(ty) {
@@ -74,7 +92,10 @@ impl Body<'_, '_> {
         };
         if let Some(mut terms) = values.iter().map(as_term).collect::<Option<Vec<_>>>() {
             let last = terms.pop().ok_or(Failed)?;
-            return Ok(Operand::Scalar(tests.into_iter().zip(terms).rfold(last, |rest, (test, term)| test.select(term, rest)), ty));
+            return Ok(Operand::Scalar(
+                tests.into_iter().zip(terms).rfold(last, |rest, (test, term)| test.select(term, rest)),
+                ty,
+            ));
         }
         let result = self.temporary(ty);
         let store = |(mut code, value): (Vec<Stmt>, Value)| {
@@ -88,7 +109,11 @@ impl Body<'_, '_> {
     }
 
     /// The inputs in their common type, each cheap to repeat.
-    fn comparable(&mut self, call: &Application<'_>, operands: Vec<Operand>) -> Checked<(Vec<Operand>, TypeId)> {
+    fn comparable(
+        &mut self,
+        call: &Application<'_>,
+        operands: Vec<Operand>,
+    ) -> Checked<(Vec<Operand>, TypeId)> {
         let ty = self.picked_type(call, operands.iter())?;
         let convert = |operand| match self.cx.types.scalar(ty) {
             Some(scalar) => {
@@ -101,13 +126,29 @@ impl Body<'_, '_> {
     }
 
     /// `then` if `a op b` holds, and else `otherwise`.
-    fn decide(&mut self, call: &Application<'_>, (a, op, b): (&Operand, BinOp, &Operand), [then, otherwise]: [&Operand; 2], ty: TypeId) -> Checked<Operand> {
+    fn decide(
+        &mut self,
+        call: &Application<'_>,
+        (a, op, b): (&Operand, BinOp, &Operand),
+        [then, otherwise]: [&Operand; 2],
+        ty: TypeId,
+    ) -> Checked<Operand> {
         let holds = self.compare(op, a.clone(), b.clone(), call.span)?;
         let holds = self.term(holds, BOOL, call.span)?;
-        self.first_of(call, vec![holds], vec![(Vec::new(), then.clone()), (Vec::new(), otherwise.clone())], ty)
+        self.first_of(
+            call,
+            vec![holds],
+            vec![(Vec::new(), then.clone()), (Vec::new(), otherwise.clone())],
+            ty,
+        )
     }
 
-    pub(super) fn extreme(&mut self, call: &Application<'_>, op: BinOp, operands: Vec<Operand>) -> Checked<Operand> {
+    pub(super) fn extreme(
+        &mut self,
+        call: &Application<'_>,
+        op: BinOp,
+        operands: Vec<Operand>,
+    ) -> Checked<Operand> {
         let (mut operands, ty) = self.comparable(call, operands)?;
         let mut best = operands.remove(0);
         for next in operands {

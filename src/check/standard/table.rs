@@ -27,7 +27,9 @@ pub(in crate::check) enum Family {
     Truncate,
     ToBcd,
     FromBcd,
-    Now { long: bool },
+    Now {
+        long: bool,
+    },
     /// An operator that looks like a call, and takes names or variables.
     Intrinsic(Intrinsic),
 }
@@ -161,9 +163,15 @@ fn conversion(name: &str, types: &Types) -> Option<Function> {
         "" | "ANY" => Some(None),
         name => types.elementary(name).map(Some),
     };
-    let markers = [("BCD_TO_", Family::FromBcd), ("TO_BCD", Family::ToBcd), ("TO_", Family::Convert), ("TRUNC_", Family::Truncate)];
+    let markers = [
+        ("BCD_TO_", Family::FromBcd),
+        ("TO_BCD", Family::ToBcd),
+        ("TO_", Family::Convert),
+        ("TRUNC_", Family::Truncate),
+    ];
     markers.into_iter().find_map(|(marker, family)| {
-        let (from, to) = name.split_once(marker).filter(|(from, _)| from.is_empty() || from.ends_with('_'))?;
+        let (from, to) =
+            name.split_once(marker).filter(|(from, _)| from.is_empty() || from.ends_with('_'))?;
         let types = [stated(from)?, stated(to)?];
         (types[1].is_some() || family == Family::ToBcd).then_some(Function { family, inputs: ONE, types })
     })
@@ -172,7 +180,9 @@ fn conversion(name: &str, types: &Types) -> Option<Function> {
 /// `ADD_INT`, `SUB_DT_TIME`, `MUX_INT_REAL`.
 fn typed(name: &str, types: &Types) -> Option<Function> {
     let (name, suffix) = name.split_once('_')?;
-    let function = plain(name).filter(|function| !matches!(function.family, Family::Text(_) | Family::Now { .. } | Family::Intrinsic(_)))?;
+    let function = plain(name).filter(|function| {
+        !matches!(function.family, Family::Text(_) | Family::Now { .. } | Family::Intrinsic(_))
+    })?;
     let pair = || suffix.split_once('_').and_then(|(a, b)| types.elementary(a).zip(types.elementary(b)));
     let types = match types.elementary(suffix) {
         // The suffix of these is the type of the factor.
