@@ -44,7 +44,7 @@ impl Operator {
             "RET" | "RETC" | "RETCN" => return Self::Return(guard),
             "S1" | "R1" | "CLK" | "CU" | "CD" | "PV" | "IN" | "PT" => return Self::Pin,
             _ if operands > 1 => return Self::Function,
-            "AND" | "ANDN" | "&" | "&N" => BinaryOp::And,
+            "AND" | "ANDN" => BinaryOp::And,
             "OR" | "ORN" => BinaryOp::Or,
             "XOR" | "XORN" => BinaryOp::Xor,
             "ADD" => BinaryOp::Add,

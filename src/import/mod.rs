@@ -1,10 +1,28 @@
-//! Reads every source format into the syntax tree.
+//! Reads files of every format, and folders of them, into one syntax tree in which all code is ST.
 
+pub mod codes;
+mod export;
+mod files;
+mod library;
 pub mod plcopen;
+mod plcproj;
+mod rungs;
+mod schedule;
+mod twincat;
+mod vendor;
 pub mod xml;
 
+pub use library::LIBRARY_ATTRIBUTE;
+
+use crate::desugar;
+use crate::source::Sources;
 use crate::target::Target;
-use stc_grammar::ast::Unit;
+use files::Format;
+use rustc_hash::FxHashSet;
+use schedule::Schedule;
+use stc_grammar::ast::{Item, Unit};
+use stc_grammar::{Diagnostic, Fragment, ParseOptions, Span};
+use std::path::{Path, PathBuf};
 
 /// What some files declare, and what they say about the controller that they are meant for.
 #[derive(Clone, Debug, Default)]
@@ -14,4 +32,200 @@ pub struct Loaded {
     pub evidence: Option<(Target, String)>,
     /// `%IW2` is at byte 2, as in TwinCAT, and not at byte 4.
     pub byte_addressed: bool,
+}
+
+/// Reads files and folders, each file once. `libraries` supply what `paths` do not declare.
+pub fn load(
+    paths: &[PathBuf],
+    libraries: &[PathBuf],
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Loaded {
+    let mut loader = Loader::new(sources, diagnostics);
+    paths.iter().for_each(|path| loader.path(path));
+    let mut items = loader.take_items();
+    for path in libraries {
+        loader.path(path);
+        library::merge(&mut items, loader.take_items());
+    }
+    loader.finish(items)
+}
+
+/// Reads text as if it were the file `name`.
+pub fn load_text(name: &str, text: &str, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
+    let mut loader = Loader::new(sources, diagnostics);
+    loader.text(Path::new(name), text.to_owned());
+    let items = loader.take_items();
+    loader.finish(items)
+}
+
+struct Loader<'a> {
+    sources: &'a mut Sources,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    options: ParseOptions,
+    seen: FxHashSet<PathBuf>,
+    loaded: Loaded,
+    schedule: Schedule,
+}
+
+impl<'a> Loader<'a> {
+    fn new(sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        let (options, seen, loaded, schedule) = Default::default();
+        Self { sources, diagnostics, options, seen, loaded, schedule }
+    }
+
+    fn path(&mut self, path: &Path) {
+        if !path.is_dir() {
+            return self.file(path, None);
+        }
+        let found = match files::in_folder(path) {
+            Ok(found) => found,
+            Err(error) => return self.diagnostics.push(error),
+        };
+        // A TwinCAT project says which of the objects below it count.
+        let is = |path: &Path, format| Format::by_extension(path) == Some(format);
+        let (projects, rest): (Vec<_>, Vec<_>) =
+            found.iter().partition(|path| is(path, Format::TwincatProject));
+        projects.iter().for_each(|project| self.file(project, None));
+        for path in rest {
+            let owner =
+                projects.iter().find(|project| project.parent().is_some_and(|it| path.starts_with(it)));
+            match owner.filter(|_| is(path, Format::Twincat)) {
+                None => self.file(path, None),
+                Some(project) if self.is_new(path) => {
+                    let message = format!("{} does not compile {}", project.display(), path.display());
+                    self.diagnostics.push(codes::NOT_READ.unplaced(message));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn is_new(&mut self, path: &Path) -> bool {
+        self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// `named_at` is where another file asks for this one.
+    fn file(&mut self, path: &Path, named_at: Option<Span>) {
+        if self.is_new(path) {
+            match files::read(path) {
+                Ok(text) => self.text(path, text),
+                Err(error) => self.diagnostics.push(Diagnostic { span: named_at, ..error }),
+            }
+        }
+    }
+
+    fn text(&mut self, path: &Path, text: String) {
+        let file = self.sources.add(path.display().to_string(), text);
+        let text = self.sources.file(file).text.clone();
+        let whole = Fragment::whole(&text, file);
+        let format = Format::of(path, &text);
+        match format {
+            Format::Text => {
+                let unit = stc_grammar::parse_unit(whole, &self.options, self.diagnostics);
+                self.with_includes(unit, path);
+            }
+            Format::Rungs => self.loaded.unit.items.push(Item::Pou(rungs::read(whole, self.diagnostics))),
+            Format::Plcopen => {
+                let Loaded { unit, evidence, byte_addressed } =
+                    plcopen::read(file, &self.options, None, self.sources, self.diagnostics);
+                self.loaded.unit.items.extend(unit.items);
+                self.loaded.unit.codesys_only = self.loaded.unit.codesys_only.or(unit.codesys_only);
+                self.loaded.byte_addressed |= byte_addressed;
+                self.note(evidence);
+            }
+            Format::TwincatProject => self.project(whole, path),
+            Format::Twincat | Format::Export => self.vendor(whole, path, format == Format::Twincat),
+        }
+    }
+
+    /// Adds a unit's items, with those of each included file in place of its `{#include}`.
+    fn with_includes(&mut self, unit: Unit, path: &Path) {
+        self.loaded.unit.codesys_only = self.loaded.unit.codesys_only.or(unit.codesys_only);
+        for item in unit.items {
+            let Some((name, span)) = included(&item) else {
+                self.loaded.unit.items.push(item);
+                continue;
+            };
+            let places = [folder(path).join(name), PathBuf::from(name)];
+            match places.iter().find(|place| place.is_file()) {
+                Some(found) => self.file(found, Some(span)),
+                None => self.diagnostics.push(codes::INCLUDE.at(span, format!("cannot find `{name}`"))),
+            }
+        }
+    }
+
+    fn project(&mut self, whole: Fragment, path: &Path) {
+        let project = plcproj::read(whole, self.diagnostics);
+        let outer = self.options.clone();
+        self.options.defines.extend(project.defines);
+        for (name, span) in project.files {
+            self.file(&files::resolve(folder(path), &name), Some(span));
+        }
+        self.options = outer;
+    }
+
+    fn vendor(&mut self, whole: Fragment, path: &Path, is_twincat: bool) {
+        let mut reader = vendor::Reader {
+            file: whole.file,
+            options: self.options.clone(),
+            items: &mut self.loaded.unit.items,
+            schedule: &mut self.schedule,
+            diagnostics: self.diagnostics,
+        };
+        let origin = if is_twincat {
+            twincat::read(whole.text, &mut reader);
+            "a TwinCAT file"
+        } else {
+            export::read(whole.text, &mut reader);
+            "a CoDeSys 2 export"
+        };
+        self.loaded.byte_addressed |= is_twincat;
+        self.note(Some((Target::Codesys, format!("{} is {origin}", path.display()))));
+    }
+
+    /// Evidence for CODESYS outweighs evidence for MatIEC; otherwise the first counts.
+    fn note(&mut self, evidence: Option<(Target, String)>) {
+        let weight =
+            |evidence: &Option<(Target, String)>| evidence.as_ref().map(|it| it.0 == Target::Codesys);
+        if weight(&evidence) > weight(&self.loaded.evidence) {
+            self.loaded.evidence = evidence;
+        }
+    }
+
+    /// What has been read since the last call, with its tasks as a configuration.
+    fn take_items(&mut self) -> Vec<Item> {
+        let mut items = std::mem::take(&mut self.loaded.unit.items);
+        items.extend(
+            std::mem::take(&mut self.schedule).into_configuration(self.diagnostics).map(Item::Configuration),
+        );
+        items
+    }
+
+    fn finish(mut self, mut items: Vec<Item>) -> Loaded {
+        if let Some((span, construct)) = self.loaded.unit.codesys_only {
+            let reason = format!("{} uses {construct}, which only CODESYS has", self.sources.locate(span));
+            self.note(Some((Target::Codesys, reason)));
+        }
+        if items.iter().any(|item| matches!(item, Item::Configuration(_))) {
+            self.note(Some((Target::Matiec, "the source has a CONFIGURATION".to_owned())));
+        }
+        library::mark_external(&mut items);
+        self.loaded.unit.items = items;
+        // A tree with syntax errors has holes, which would be reported again as other mistakes.
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            desugar::unit(&mut self.loaded.unit, self.diagnostics);
+        }
+        self.loaded
+    }
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// The file that MatIEC's `{#include "name"}` names.
+fn included(item: &Item) -> Option<(&str, Span)> {
+    let Item::Pragma(text, span) = item else { return None };
+    Some((text.trim().strip_prefix("#include")?.trim().trim_matches('"'), *span))
 }

@@ -1,0 +1,32 @@
+//! The diagnostics of reading files.
+
+stc_grammar::codes! {
+    UNREADABLE = "E0201", "a file cannot be read",
+        "The file or folder does not exist, or the system refused to open it. The message gives the reason.";
+    TOO_LARGE = "E0202", "a file is too large",
+        "stc reads files of up to 64 MiB, which is some two million lines. Split the file.";
+    NOT_TEXT = "E0203", "a file is not text",
+        "The file holds zero bytes, so it is binary, or UTF-16 with no byte order mark. Save text as UTF-8. \
+         Export a CODESYS project or library as PLCopen XML, and a CoDeSys 2 one as an .EXP file.";
+    NO_SOURCES = "E0204", "a folder holds no source file",
+        "In a folder stc reads .st, .iecst, .il, .ld, .exp, .plcproj and TwinCAT files, and .xml files that \
+         are PLCopen projects. Name any other file directly, and it is read as Structured Text.";
+    INCLUDE = "E0205", "an included file cannot be found",
+        "`{#include \"name\"}` looks beside the file that holds it, and then in the current folder.";
+    NOT_READ = "W0206", "a file of a TwinCAT project is not read",
+        "Either the .plcproj does not compile the file, or it holds no PLC code, as with a visualisation. \
+         List the variables that a visualisation writes under `environment.writable`.";
+    OBJECT = "E0210", "an object of a vendor's file is not as its editor writes it",
+        "A part that every such object has is missing, or there is one that stc does not know and that may \
+         hold code. Save or export the object again, or export the project as PLCopen XML.";
+    LANGUAGE = "E0211", "a body is in a language that stc cannot read in this format",
+        "TwinCAT and CoDeSys 2 files keep drawings in private formats. stc reads LD, FBD and SFC from \
+         PLCopen XML, so export the POU in that form. `verify` and `run` need only the POUs that a task reaches.";
+    TASK = "E0212", "a task cannot be read",
+        "A task needs a cycle time and a priority that are numbers, and a list of programs to call. Code \
+         that is attached to a system event is not supported.";
+    RUNG = "E0220", "a rung is not valid",
+        "A rung is `OTE(x) := c;`, `OTL(x) := c;`, `OTU(x) := c;`, `TON(q, scans, c);` (also TOF and TP), \
+         `CTU(q, count, c, reset);` or `CTD(q, count, c, load);`. A condition is made of `XIC(v)`, `XIO(v)`, \
+         TRUE and FALSE, with `*` for series and `+` for parallel.";
+}

@@ -1,0 +1,200 @@
+//! A CoDeSys 2 `.EXP` export: objects one after another, each under a header of `(* @KEY := 'value' *)`
+//! lines, and between them blocks of settings that are not IEC text.
+//!
+//! Each part is parsed alone, so a line in a comment that looks like a boundary leaves that comment
+//! open. It gives an error, and never hides code.
+
+use super::codes;
+use super::vendor::Reader;
+use stc_grammar::ast::{Action, Arg, Body, ExprKind, Ident, Item, PouKind, Stmt, StmtKind, Task};
+use stc_grammar::{Fragment, Span};
+
+/// The first and last lines of the blocks that hold no POU.
+const SETTINGS: &[(&str, &str)] = &[
+    ("RESOURCE", "END_RESOURCE"),
+    ("LIBRARY", "END_LIBRARY"),
+    ("PLC_CONFIGURATION", "PLC_END"),
+    ("VISUALISATION", "END_VISUALISATION"),
+    ("_ALARMCONFIG", "_END_ALARMCONFIG"),
+    ("_WORKSPACE", "_END_WORKSPACE"),
+    ("_TOOL_INSTANCES", "_END_TOOL_INSTANCES"),
+    ("_TOOLS", "_END_TOOLS"),
+];
+const HEADERS: &[&str] = &["(* @NESTEDCOMMENTS", "(* @GLOBAL_VARIABLE_LIST", "(* @PATH"];
+const POU_ENDS: &[&str] = &["END_PROGRAM", "END_FUNCTION_BLOCK", "END_FUNCTION"];
+const DRAWINGS: &[(&str, &str)] = &[
+    ("_LD_BODY", "LD"),
+    ("_FBD_BODY", "FBD"),
+    ("_CFC_BODY", "CFC"),
+    ("CFC", "CFC"),
+    ("INITIAL_STEP", "SFC"),
+];
+
+/// A stretch of the file.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    text: &'a str,
+    anchor: [(u32, u32); 1],
+}
+
+impl<'a> Part<'a> {
+    fn split_at(self, at: usize) -> (Self, Self) {
+        let (before, after) = self.text.split_at(at);
+        (Self { text: before, ..self }, Self { text: after, anchor: [(0, self.anchor[0].1 + at as u32)] })
+    }
+
+    /// What comes before the first line that `wanted` accepts, that line, and what follows it.
+    fn around(self, mut wanted: impl FnMut(&str) -> bool) -> Option<(Self, Self, Self)> {
+        let mut at = 0;
+        let line = self.text.split_inclusive('\n').find(|line| {
+            at += line.len();
+            wanted(line.trim())
+        })?;
+        let (through, after) = self.split_at(at);
+        let (before, line) = through.split_at(at - line.len());
+        Some((before, line, after))
+    }
+
+    fn fragment(&self, reader: &Reader) -> Fragment<'_> {
+        Fragment { text: self.text, file: reader.file, anchors: &self.anchor }
+    }
+
+    /// The span of the text without the white space around it.
+    fn span(&self, reader: &Reader) -> Span {
+        let end = self.text.trim_end().len();
+        self.fragment(reader).span(end - self.text.trim().len()..end)
+    }
+}
+
+fn first_word(line: &str) -> &str {
+    line.split_whitespace().next().unwrap_or_default()
+}
+
+/// The last line of the block of settings that a line opens.
+fn settings_end(line: &str) -> Option<&'static str> {
+    let opens = |open: &str| line == open || open == "VISUALISATION" && first_word(line) == open;
+    SETTINGS.iter().find(|(open, _)| opens(open)).map(|(_, close)| *close)
+}
+
+pub fn read(text: &str, reader: &mut Reader) {
+    let mut rest = Part { text, anchor: [(0, 0)] };
+    loop {
+        let mut in_header = true;
+        let next = rest.around(|line| {
+            in_header &= line.is_empty() || line.starts_with("(* @");
+            settings_end(line).is_some() || !in_header && HEADERS.iter().any(|key| line.starts_with(key))
+        });
+        let Some((before, line, after)) = next else { return object(rest, reader) };
+        object(before, reader);
+        let Some(close) = settings_end(line.text.trim()) else {
+            rest = rest.split_at(before.text.len()).1;
+            continue;
+        };
+        let Some((inside, _, after)) = after.around(|line| line == close) else {
+            return reader
+                .report(codes::OBJECT.at(line.span(reader), format!("this block has no `{close}`")));
+        };
+        if close == "END_RESOURCE" {
+            tasks(inside, reader);
+        }
+        rest = after;
+    }
+}
+
+fn object(part: Part, reader: &mut Reader) {
+    reader.options.nested_comments = !part.text.contains("(* @NESTEDCOMMENTS := 'No' *)");
+    if part.around(|line| first_word(line) == "VAR_CONFIG").is_some() {
+        return reader.variable_configuration(part.fragment(reader));
+    }
+    let pieces = part.around(|line| line.starts_with("(* @END_DECLARATION")).and_then(|(head, _, rest)| {
+        rest.around(|line| POU_ENDS.contains(&line)).map(|(code, _, rest)| (head, code, rest))
+    });
+    let Some((head, code, mut rest)) = pieces else { return plain(part, reader) };
+    let Some(mut pou) = reader.pou(head.fragment(reader)) else { return };
+    pou.body = body(code, &pou.name, reader);
+    while let Some((between, line, after)) = rest.around(|line| first_word(line) == "ACTION")
+        && let Some((code, _, after)) = after.around(|line| line == "END_ACTION")
+    {
+        plain(between, reader);
+        let name = line.text.trim().trim_start_matches("ACTION").trim_end_matches(':').trim();
+        let name = Ident::new(name, line.span(reader));
+        pou.actions.push(Action { body: body(code, &name, reader), name });
+        rest = after;
+    }
+    if pou.kind == PouKind::Program && pou.name.name.is("PLC_PRG") {
+        reader.schedule.default_program = Some(pou.name.clone());
+    }
+    reader.items.push(Item::Pou(pou));
+    plain(rest, reader);
+}
+
+fn plain(part: Part, reader: &mut Reader) {
+    let unit = stc_grammar::parse_unit(part.fragment(reader), &reader.options, reader.diagnostics);
+    reader.items.extend(unit.items);
+}
+
+fn body(code: Part, owner: &Ident, reader: &mut Reader) -> Body {
+    let first = code.around(|line| !line.is_empty() && !line.starts_with("(* @")).map(|(_, line, _)| line);
+    let drawing = first.and_then(|line| {
+        let opens =
+            |mark: &str| line.text.trim() == mark || mark.contains('_') && first_word(line.text) == mark;
+        DRAWINGS.iter().find(|(mark, _)| opens(mark)).map(|(_, language)| (language, line.span(reader)))
+    });
+    match drawing {
+        Some((language, span)) => Reader::drawing(owner, language, span),
+        None => stc_grammar::parse_body(code.fragment(reader), &reader.options, reader.diagnostics),
+    }
+}
+
+/// `TASK name (PRIORITY := 1, INTERVAL := T#10ms);` and the calls after it read as statements.
+fn tasks(mut rest: Part, reader: &mut Reader) {
+    let has_handler = |line: &str| {
+        line.starts_with("{event_task :") && line.split("','").nth(2).is_some_and(|pou| !pou.is_empty())
+    };
+    if let Some((_, line, _)) = rest.around(has_handler) {
+        reader.report(codes::TASK.at(line.span(reader), "stc cannot run a POU on a system event"));
+    }
+    while let Some((before, line, _)) = rest.around(|line| first_word(line) == "TASK") {
+        let start = before.text.len() + line.text.find("TASK").unwrap_or(0) + "TASK".len();
+        let Some((inside, _, after)) = rest.split_at(start).1.around(|line| line == "END_TASK") else {
+            return reader.report(codes::TASK.at(line.span(reader), "this task has no `END_TASK`"));
+        };
+        let statements =
+            stc_grammar::parse_statements(inside.fragment(reader), &reader.options, reader.diagnostics);
+        let statements =
+            statements.into_iter().filter(|statement| !matches!(statement.kind, StmtKind::Pragma(_)));
+        for (index, statement) in statements.enumerate() {
+            let span = statement.span;
+            match call(statement) {
+                Some((name, settings)) if index == 0 => task(name, settings, reader),
+                Some((program, connections)) => reader.schedule.call(program, connections),
+                None => reader.report(codes::TASK.at(span, "a task can only call programs")),
+            }
+        }
+        rest = after;
+    }
+}
+
+fn call(statement: Stmt) -> Option<(Ident, Vec<Arg>)> {
+    let StmtKind::Expr(expr) = statement.kind else { return None };
+    let (callee, args) = match expr.kind {
+        ExprKind::Call(callee, args) => (*callee, args),
+        _ => (expr, Vec::new()),
+    };
+    let ExprKind::Name(name) = callee.kind else { return None };
+    Some((Ident { name, span: callee.span }, args))
+}
+
+fn task(name: Ident, settings: Vec<Arg>, reader: &mut Reader) {
+    let mut task = Task { name, interval: None, single: None, priority: None };
+    for setting in settings {
+        match setting {
+            Arg::Input { name, value } if name.name.is("INTERVAL") => task.interval = value,
+            Arg::Input { name, value } if name.name.is("SINGLE") => task.single = value,
+            Arg::Input { name, value } if name.name.is("PRIORITY") => task.priority = value,
+            _ => reader
+                .report(codes::TASK.at(task.name.span, "a task takes only PRIORITY, INTERVAL and SINGLE")),
+        }
+    }
+    reader.schedule.tasks.push(task);
+}

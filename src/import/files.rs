@@ -1,0 +1,116 @@
+//! Finds source files, tells their formats apart, and reads them as text.
+
+use super::codes;
+use encoding_rs::{UTF_8, WINDOWS_1252};
+use stc_grammar::Diagnostic;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Structured Text, Instruction List or a chart.
+    Text,
+    Rungs,
+    Plcopen,
+    Twincat,
+    TwincatProject,
+    /// A CoDeSys 2 export.
+    Export,
+}
+
+impl Format {
+    pub fn by_extension(path: &Path) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "st" | "iecst" | "il" => Self::Text,
+            "ld" => Self::Rungs,
+            "xml" => Self::Plcopen,
+            "tcpou" | "tcdut" | "tcgvl" | "tcio" | "tctto" | "tctleo" => Self::Twincat,
+            "plcproj" => Self::TwincatProject,
+            "exp" => Self::Export,
+            _ => return None,
+        })
+    }
+
+    /// No textual language starts with `<`, so a `.ld` file that does is PLCopen XML.
+    pub fn of(path: &Path, text: &str) -> Self {
+        match Self::by_extension(path).unwrap_or(Self::Text) {
+            Self::Text | Self::Rungs if text.trim_start().starts_with('<') => Self::Plcopen,
+            format => format,
+        }
+    }
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// A byte order mark decides the encoding. A byte that is not valid in it becomes U+FFFD.
+pub fn read(path: &Path) -> Result<String, Diagnostic> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        let message = format!("{} is larger than {} MiB", path.display(), MAX_BYTES >> 20);
+        return Err(codes::TOO_LARGE.unplaced(message));
+    }
+    let encoding = if Format::by_extension(path) == Some(Format::Export) { WINDOWS_1252 } else { UTF_8 };
+    let text = encoding.decode(&bytes).0;
+    if text.contains('\0') {
+        let message = format!("{} is binary, or UTF-16 with no byte order mark", path.display());
+        return Err(codes::NOT_TEXT.unplaced(message).help("save or export it as UTF-8 text"));
+    }
+    Ok(text.into_owned())
+}
+
+fn unreadable(path: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
+    codes::UNREADABLE.unplaced(format!("cannot read {}: {error}", path.display()))
+}
+
+/// The source files under a folder, by name, leaving out what is hidden.
+pub fn in_folder(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut found = Vec::new();
+    for entry in walk.filter_entry(visible) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_source(entry.path()) => {
+                found.push(entry.into_path())
+            }
+            Err(error) if error.loop_ancestor().is_none() => return Err(unreadable(folder, &error)),
+            _ => {}
+        }
+    }
+    if found.is_empty() {
+        return Err(codes::NO_SOURCES.unplaced(format!("{} holds no source file", folder.display())));
+    }
+    Ok(found)
+}
+
+/// Projects keep other XML beside their code. A file that cannot be read is kept, to be reported.
+fn is_source(path: &Path) -> bool {
+    let is_project =
+        |text: String| ["<pou", "<project", "plcopen.org"].iter().any(|mark| text.contains(mark));
+    match Format::by_extension(path) {
+        Some(Format::Plcopen) => read(path).map_or(true, is_project),
+        format => format.is_some(),
+    }
+}
+
+/// A path written on Windows, where `\` separates and letter case does not matter.
+pub fn resolve(folder: &Path, written: &str) -> PathBuf {
+    written.split(['\\', '/']).fold(folder.to_owned(), |folder, part| {
+        let exact = folder.join(part);
+        if exact.exists() {
+            return exact;
+        }
+        let entries = Path::new(".").join(&folder).read_dir().into_iter().flatten().flatten();
+        let same = entries.map(|entry| entry.file_name()).filter(|name| name.eq_ignore_ascii_case(part));
+        same.min().map_or(exact, |name| folder.join(name))
+    })
+}

@@ -1,0 +1,52 @@
+//! Libraries: declarations that serve a project and yield to its own.
+
+use rustc_hash::FxHashSet;
+use stc_grammar::ast::{Attribute, Body, Item, Name, Pou};
+
+/// The attribute on each POU that came from a library. Such a program runs only if something calls it.
+pub const LIBRARY_ATTRIBUTE: &str = "stc_library";
+
+/// Adds what a library declares and the project does not. The library's own tasks do not run.
+pub fn merge(project: &mut Vec<Item>, mut library: Vec<Item>) {
+    let taken: FxHashSet<&Name> = project.iter().filter_map(name).collect();
+    library.retain(|item| {
+        !matches!(item, Item::Configuration(_)) && name(item).is_none_or(|name| !taken.contains(name))
+    });
+    each_pou(&mut library, &mut |pou| {
+        pou.attributes.push(Attribute { name: Name::new(LIBRARY_ATTRIBUTE), value: None });
+    });
+    project.append(&mut library);
+}
+
+fn name(item: &Item) -> Option<&Name> {
+    match item {
+        Item::Type(declaration) => Some(&declaration.name.name),
+        Item::Pou(pou) => Some(&pou.name.name),
+        Item::Globals(list) => list.name.as_ref().map(|name| &name.name),
+        _ => None,
+    }
+}
+
+/// Makes each POU bodiless that has no code and is marked `external`, and likewise its methods.
+pub fn mark_external(items: &mut [Item]) {
+    each_pou(items, &mut |pou| mark(pou, false));
+}
+
+fn mark(pou: &mut Pou, owner_is_external: bool) {
+    let marked = owner_is_external || pou.attributes.iter().any(|attribute| attribute.name.is("external"));
+    if marked && matches!(&pou.body, Body::St(statements) if statements.is_empty()) {
+        pou.body = Body::External;
+    }
+    let external = marked || matches!(pou.body, Body::External);
+    pou.methods.iter_mut().for_each(|method| mark(method, external));
+}
+
+fn each_pou(items: &mut [Item], visit: &mut impl FnMut(&mut Pou)) {
+    for item in items {
+        match item {
+            Item::Pou(pou) => visit(pou),
+            Item::Namespace(_, inner) => each_pou(inner, visit),
+            _ => {}
+        }
+    }
+}

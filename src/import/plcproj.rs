@@ -1,0 +1,68 @@
+//! A TwinCAT `.plcproj`: the files that it compiles, and its compiler defines.
+
+use super::files::{self, Format};
+use super::{codes, xml};
+use roxmltree::Node;
+use stc_grammar::{Diagnostic, Fragment, Span};
+use std::path::Path;
+
+/// Text lists, image pools and the settings of visualisations, which neither hold code nor write variables.
+const INERT: &[&str] = &["tcgtlo", "tctlo", "tcipo", "tcvmo"];
+
+#[derive(Default)]
+pub struct Project {
+    /// Each path as written, and where.
+    pub files: Vec<(String, Span)>,
+    pub defines: Vec<(String, Option<String>)>,
+}
+
+pub fn read(whole: Fragment, diagnostics: &mut Vec<Diagnostic>) -> Project {
+    let mut project = Project::default();
+    let document = match xml::parse(whole.text, whole.file) {
+        Ok(document) => document,
+        Err(error) => {
+            diagnostics.push(error);
+            return project;
+        }
+    };
+    let all = |name| document.descendants().filter(move |node| xml::tag(*node) == name);
+    let defines = all("CompilerDefines").filter_map(|node| node.text()).flat_map(|list| list.split(','));
+    project.defines = defines.map(str::trim).filter(|name| !name.is_empty()).map(define).collect();
+
+    let left_out: Vec<_> = all("Folder").filter(is_excluded).map(|folder| path(folder) + "\\").collect();
+    for item in all("Compile").filter(|item| !is_excluded(item)) {
+        let (name, span) = (path(item), xml::tag_span(item, whole.file));
+        if left_out.iter().any(|folder| name.starts_with(folder)) {
+            continue;
+        }
+        if Format::by_extension(Path::new(&name)).is_some() {
+            project.files.push((name, span));
+        } else if !INERT.contains(&files::extension(Path::new(&name)).as_str()) {
+            diagnostics.push(codes::NOT_READ.at(span, format!("stc does not read files like `{name}`")));
+        }
+    }
+    if project.files.is_empty() {
+        let span = xml::tag_span(document.root_element(), whole.file);
+        diagnostics.push(codes::OBJECT.at(span, "the project compiles no source file"));
+    }
+    project
+}
+
+/// `NAME` or `NAME := 'value'`.
+fn define(text: &str) -> (String, Option<String>) {
+    match text.split_once(":=") {
+        Some((name, value)) => (name.trim().to_owned(), Some(value.trim().trim_matches('\'').to_owned())),
+        None => (text.to_owned(), None),
+    }
+}
+
+fn is_excluded(item: &Node) -> bool {
+    let flag = xml::child(*item, "ExcludeFromBuild").and_then(|flag| flag.text());
+    flag.is_some_and(|flag| flag.trim().eq_ignore_ascii_case("true"))
+}
+
+/// MSBuild writes the characters that mean something to it as `%28` and so on.
+fn path(item: Node) -> String {
+    let written = item.attribute("Include").unwrap_or_default();
+    percent_encoding::percent_decode_str(written).decode_utf8_lossy().into_owned()
+}

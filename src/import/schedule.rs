@@ -1,0 +1,50 @@
+//! The configuration of a CODESYS or TwinCAT project, which is spread over its files. There a task
+//! calls programs, and each runs under its own name.
+
+use super::codes;
+use stc_grammar::Diagnostic;
+use stc_grammar::ast::{Arg, Configuration, Ident, Override, ProgramInstance, Resource, Task};
+
+#[derive(Default)]
+pub struct Schedule {
+    pub tasks: Vec<Task>,
+    programs: Vec<ProgramInstance>,
+    /// What runs if there is no task.
+    pub default_program: Option<Ident>,
+    pub overrides: Vec<Override>,
+}
+
+impl Schedule {
+    /// Has the latest task call a program.
+    pub fn call(&mut self, program: Ident, connections: Vec<Arg>) {
+        self.programs.push(ProgramInstance {
+            name: program.clone(),
+            ty: vec![program],
+            task: self.tasks.last().map(|task| task.name.clone()),
+            retain: None,
+            connections,
+            block_tasks: Vec::new(),
+        });
+    }
+
+    pub fn into_configuration(mut self, diagnostics: &mut Vec<Diagnostic>) -> Option<Configuration> {
+        if let Some(program) = self.default_program.take().filter(|_| self.tasks.is_empty()) {
+            self.call(program, Vec::new());
+        }
+        let Some(span) = self.programs.first().map(|program| program.name.span) else {
+            let variable = self.overrides.first().and_then(|first| first.path.first());
+            let message = "VAR_CONFIG needs the project's tasks, and no file gives one that calls a program";
+            diagnostics.extend(variable.map(|variable| codes::TASK.at(variable.span, message)));
+            return None;
+        };
+        let resource =
+            Resource { name: None, globals: Vec::new(), tasks: self.tasks, programs: self.programs };
+        let name = Ident::new("Config0", span);
+        Some(Configuration {
+            name,
+            globals: Vec::new(),
+            resources: vec![resource],
+            overrides: self.overrides,
+        })
+    }
+}

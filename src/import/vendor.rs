@@ -1,0 +1,63 @@
+//! What the readers of TwinCAT's and CoDeSys 2's files share. Both keep a POU's declaration apart from
+//! its code, and their tasks apart from both.
+
+use super::codes;
+use super::schedule::Schedule;
+use stc_grammar::ast::{Body, GlobalList, Ident, Item, Pou};
+use stc_grammar::{Diagnostic, FileId, Fragment, ParseOptions, Span};
+
+pub struct Reader<'a> {
+    pub file: FileId,
+    pub options: ParseOptions,
+    pub items: &'a mut Vec<Item>,
+    pub schedule: &'a mut Schedule,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// The POU, method or property that a declaration opens.
+    pub fn pou(&mut self, declaration: Fragment) -> Option<Pou> {
+        let before = self.diagnostics.len();
+        let mut items = stc_grammar::parse_declaration(declaration, &self.options, self.diagnostics).items;
+        items.retain(|item| !matches!(item, Item::Pragma(..)));
+        if let Ok([Item::Pou(pou)]) = <[Item; 1]>::try_from(items) {
+            return Some(pou);
+        }
+        if !self.diagnostics[before..].iter().any(Diagnostic::is_error) {
+            let span = declaration.span(0..declaration.text.len());
+            self.report(codes::OBJECT.at(span, "this must declare exactly one POU"));
+        }
+        None
+    }
+
+    /// Reads a list that holds `VAR_CONFIG`, which the grammar knows only inside a configuration.
+    pub fn variable_configuration(&mut self, list: Fragment) {
+        let Span { start, end, .. } = list.span(0..list.text.len());
+        let opening = "CONFIGURATION c ";
+        let text = format!("{opening}{}\nEND_CONFIGURATION", list.text);
+        let shift = opening.len() as u32;
+        let before = (0..shift).map(|at| (at, start));
+        let inside = list.anchors.iter().map(|&(at, place)| (at + shift, place));
+        let after = (shift + list.text.len() as u32..=text.len() as u32).map(|at| (at, end));
+        let anchors: Vec<_> = before.chain(inside).chain(after).collect();
+        let framed = Fragment { text: &text, file: list.file, anchors: &anchors };
+        for item in stc_grammar::parse_unit(framed, &self.options, self.diagnostics).items {
+            if let Item::Configuration(configuration) = item {
+                self.schedule.overrides.extend(configuration.overrides);
+                let blocks = configuration.globals;
+                self.items.push(Item::Globals(GlobalList { name: None, blocks, attributes: Vec::new() }));
+            }
+        }
+    }
+
+    /// The body of a POU, method or action that is drawn in the vendor's own format.
+    pub fn drawing(owner: &Ident, language: &str, span: Span) -> Body {
+        let message =
+            format!("`{}` is written in {language}, which stc cannot read from this file", owner.name);
+        Body::Unread(Box::new(codes::LANGUAGE.at(span, message).help("export it as PLCopen XML")))
+    }
+}
