@@ -110,6 +110,7 @@ impl Reader<'_> {
         for (at, node) in all.iter().enumerate() {
             let Some((children, may_be_above)) = rule(*node) else { continue };
             self.allow(*node, children)?;
+            self.allow_attributes(*node, &["name", "initialStep", "targetName", "priority", "negated"])?;
             self.check_properties(*node)?;
             if self.flag(*node, "negated")? {
                 return Err(self.refuse(*node, format!("a negated `<{}>`", xml::tag(*node))));
@@ -194,6 +195,7 @@ impl Reader<'_> {
 
     fn association(&mut self, node: Node, step: &Ident, scope: &mut Scope) -> Result<Association> {
         self.allow(node, &["reference", "inline", "connectionPointOut"])?;
+        self.allow_attributes(node, &["qualifier", "duration", "indicator"])?;
         self.check_properties(node)?;
         let action = match (xml::child(node, "reference"), xml::child(node, "inline")) {
             (Some(reference), None) => self.ident(reference, "name")?,

@@ -5,6 +5,7 @@ use super::codes::INCOMPLETE;
 use super::drawing::local_id;
 use super::reader::{Reader, Result};
 use crate::import::xml::{self, Text};
+use itertools::Itertools;
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 use stc_grammar::ast::{
@@ -79,10 +80,8 @@ impl Reader<'_> {
         shared: &mut Shared,
         scope: &mut Scope,
     ) -> Result<Condition> {
-        let name = match self.optional(node, "name") {
-            Some(_) => self.ident(node, "name")?,
-            None => scope.fresh(&format!("condition{id}"), self.span(node)),
-        };
+        let unnamed = |_| scope.fresh(&format!("condition{id}"), self.span(node));
+        let name = self.ident(node, "name").unwrap_or_else(unnamed);
         self.condition_body(node, name, shared, scope)
     }
 
@@ -110,19 +109,23 @@ impl Reader<'_> {
     ) -> Result<Condition> {
         let code = self.language(body)?;
         let statements = match xml::tag(code) {
-            "ST" => self.condition_text(self.text(code), &name.name),
+            "ST" => {
+                let mut text = self.text(code);
+                text.wrap("", "\n;");
+                if !stores(
+                    &stc_grammar::parse_statements(text.fragment(), self.options, &mut Vec::new()),
+                    &name.name,
+                ) {
+                    return self.condition_expression(text, code);
+                }
+                self.statements(&text)
+            }
             _ => match self.body(body, scope)? {
                 Body::St(statements) => statements,
                 Body::Il(lines) => return Ok(Condition::Il(without_store(lines, &name.name))),
                 _ => return Err(self.not_understood(code)),
             },
         };
-        if let [Stmt { kind: StmtKind::Assign { target, value, .. }, .. }] = &statements[..]
-            && is_name(target, &name.name)
-            && xml::tag(code) == "ST"
-        {
-            return Ok(plain(value.clone()));
-        }
         if !stores(&statements, &name.name) {
             let message = format!("this condition stores no result in `{}`", name.name);
             return Err(INCOMPLETE.at(self.span(code), message));
@@ -132,15 +135,15 @@ impl Reader<'_> {
         Ok(plain(Expr::name(&name)))
     }
 
-    /// Reads `a AND b`, Beremiz's `:= a AND b;` and CODESYS's `name := a AND b;` alike.
-    fn condition_text(&mut self, mut text: Text, name: &Name) -> Vec<Stmt> {
-        text.wrap("", "\n;");
-        let as_written = stc_grammar::parse_statements(text.fragment(), self.options, &mut Vec::new());
-        if !stores(&as_written, name) {
-            let operator = if text.as_str().trim_start().starts_with(":=") { "" } else { ":=" };
-            text.wrap(&format!("{name} {operator} "), "");
+    /// Reads `a AND b` and Beremiz's `:= a AND b;` alike.
+    fn condition_expression(&mut self, mut text: Text, code: Node) -> Result<Condition> {
+        text.wrap(if text.as_str().trim_start().starts_with(":=") { "x " } else { "x := " }, "");
+        match self.statements(&text).into_iter().at_most_one() {
+            Ok(Some(Stmt { kind: StmtKind::Assign { value, .. }, .. })) => Ok(plain(value)),
+            // The syntax error has been reported.
+            Ok(None) => Ok(plain(Expr::new(ExprKind::Error, text.span()))),
+            _ => Err(self.refuse(code, "a condition that is several statements and stores no result")),
         }
-        self.statements(&text)
     }
 }
 

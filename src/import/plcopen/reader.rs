@@ -59,6 +59,20 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Refuses an attribute of a drawn element that is neither listed nor one that all of them may have.
+    pub fn allow_attributes(&self, node: Node, allowed: &[&str]) -> Result<()> {
+        let common = ["localId", "globalId", "executionOrderId", "height", "width"];
+        let is_known = |name| allowed.contains(&name) || common.contains(&name);
+        match node.attributes().find(|it| it.namespace().is_none() && !is_known(it.name())) {
+            Some(it) => {
+                let error =
+                    self.refuse(node, format!("the attribute `{}` of `<{}>`", it.name(), xml::tag(node)));
+                Err(error.suggest(it.name(), allowed))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The children of the optional list element `list`, which must all be called `item`.
     pub fn list<'a, 'x>(
         &self,

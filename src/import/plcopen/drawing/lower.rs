@@ -82,6 +82,13 @@ pub fn is_true(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Literal(Literal::Bool(true)))
 }
 
+fn is_plain_variable(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Member(owner, _) | ExprKind::Bit(owner, _) => is_plain_variable(owner),
+        kind => matches!(kind, ExprKind::Name(_) | ExprKind::Direct(_) | ExprKind::Literal(_)),
+    }
+}
+
 impl Lowering<'_, '_, '_> {
     fn element(&mut self, at: usize) -> Result<()> {
         let element = &self.elements[at];
@@ -91,7 +98,12 @@ impl Lowering<'_, '_, '_> {
             Kind::LeftRail => self.give(port, Expr::bool(true, span).into()),
             Kind::Contact(variable, modifier) => {
                 let power = self.wires(&element.inputs[0]);
-                let closed = self.modified(variable.clone().into(), *modifier, element);
+                // A contact is read whatever the power, so an index out of range must not hide behind an AND.
+                let state = match is_plain_variable(variable) {
+                    true => variable.clone(),
+                    false => self.keep(variable.clone(), &format!("contact{}", element.id), Some("BOOL")),
+                };
+                let closed = self.modified(state.into(), *modifier, element);
                 let closed = Signal { depth: closed.depth.max(1), ..closed };
                 let power = if is_true(&power.value) {
                     closed

@@ -16,6 +16,10 @@ pub struct Unwired<'a, 'x> {
 
 const IN: &str = "connectionPointIn";
 const OUT: &str = "connectionPointOut";
+const MODIFIERS: [&str; 3] = ["negated", "edge", "storage"];
+/// An in-out variable has a modifier on each side.
+const SIDED_MODIFIERS: [[&str; 3]; 2] =
+    [["negatedIn", "edgeIn", "storageIn"], ["negatedOut", "edgeOut", "storageOut"]];
 
 impl Reader<'_> {
     pub(super) fn element<'a, 'x>(&mut self, node: Node<'a, 'x>, drawing: Node) -> Result<Unwired<'a, 'x>> {
@@ -47,7 +51,7 @@ impl Reader<'_> {
         pins: &mut Vec<(Input, Option<Node<'a, 'x>>)>,
     ) -> Result<Kind> {
         let tag = xml::tag(node);
-        let allowed: &[&str] = match tag {
+        let (allowed, attributes): (&[&str], &[&str]) = match tag {
             "comment" => return Ok(Kind::Note),
             "vendorElement" => return self.vendor_element(node, drawing),
             "block" => return Ok(Kind::Block(Box::new(self.block(node, pins)?))),
@@ -56,24 +60,25 @@ impl Reader<'_> {
                 pins.push(self.input(condition, Modifier::Plain)?);
                 return Ok(Kind::Condition);
             }
-            "leftPowerRail" => &["connectionPointOut*"],
-            "rightPowerRail" => &["connectionPointIn*"],
-            "contact" | "coil" => &[IN, OUT, "variable"],
-            "inVariable" => &[OUT, "expression"],
-            "outVariable" => &[IN, "expression"],
-            "inOutVariable" => &[IN, OUT, "expression"],
-            "connector" => &[IN, OUT],
-            "continuation" => &[OUT],
-            "jump" | "return" => &[IN],
-            "label" => &[],
+            "leftPowerRail" => (&["connectionPointOut*"], &[]),
+            "rightPowerRail" => (&["connectionPointIn*"], &[]),
+            "contact" | "coil" => (&[IN, OUT, "variable"], &MODIFIERS),
+            "inVariable" => (&[OUT, "expression"], &MODIFIERS),
+            "outVariable" => (&[IN, "expression"], &MODIFIERS),
+            "inOutVariable" => (&[IN, OUT, "expression"], SIDED_MODIFIERS.as_flattened()),
+            "connector" => (&[IN, OUT], &["name"]),
+            "continuation" => (&[OUT], &["name"]),
+            "jump" | "return" => (&[IN], &["label", "negated"]),
+            "label" => (&[], &["label"]),
             _ => return Err(self.not_understood(node)),
         };
         self.allow(node, allowed)?;
+        self.allow_attributes(node, attributes)?;
         if allowed.contains(&IN) || tag == "continuation" {
             let modifier = match tag {
-                "coil" | "outVariable" => self.modifier(node, "")?,
-                "inOutVariable" => self.modifier(node, "In")?,
-                "jump" | "return" => self.value_modifier(node, "")?,
+                "coil" | "outVariable" => self.modifier(node, MODIFIERS)?,
+                "inOutVariable" => self.modifier(node, SIDED_MODIFIERS[0])?,
+                "jump" | "return" => self.value_modifier(node, MODIFIERS)?,
                 _ => Modifier::Plain,
             };
             pins.push(self.input(node, modifier)?);
@@ -86,18 +91,21 @@ impl Reader<'_> {
                 }
                 Kind::RightRail
             }
-            "contact" => Kind::Contact(self.operand(node, "variable")?, self.value_modifier(node, "")?),
+            "contact" => {
+                Kind::Contact(self.operand(node, "variable")?, self.value_modifier(node, MODIFIERS)?)
+            }
             "coil" => Kind::Coil(self.operand(node, "variable")?),
             "inVariable" => match self.optional_operand(node, "expression") {
-                Some(value) => Kind::Read(value, self.value_modifier(node, "")?),
+                Some(value) => Kind::Read(value, self.value_modifier(node, MODIFIERS)?),
                 // CODESYS draws a pin with nothing on it as a blank variable.
                 None if self.codesys => Kind::Note,
                 None => return Err(self.lacks(node, "`<expression>`")),
             },
             "outVariable" => Kind::Write(self.operand(node, "expression")?),
-            "inOutVariable" => {
-                Kind::WriteRead(self.operand(node, "expression")?, self.value_modifier(node, "Out")?)
-            }
+            "inOutVariable" => Kind::WriteRead(
+                self.operand(node, "expression")?,
+                self.value_modifier(node, SIDED_MODIFIERS[1])?,
+            ),
             "label" => Kind::Label(self.ident(node, "label")?),
             "jump" => Kind::Jump(self.ident(node, "label")?),
             "return" => Kind::Return,
@@ -134,19 +142,18 @@ impl Reader<'_> {
         pins: &mut Vec<(Input, Option<Node<'a, 'x>>)>,
     ) -> Result<Block> {
         self.allow(node, &["inputVariables", "inOutVariables", "outputVariables"])?;
+        self.allow_attributes(node, &["typeName", "instanceName"])?;
         let in_outs = self.list(node, "inOutVariables", "variable")?;
         for pin in self.list(node, "inputVariables", "variable")?.iter().chain(&in_outs) {
-            self.allow(*pin, &[IN, OUT])?;
-            let (input, point) = self.input(*pin, self.value_modifier(*pin, "")?)?;
+            let (input, point) = self.input(*pin, self.value_modifier(*pin, MODIFIERS)?)?;
             pins.push((Input { name: self.pin_name(*pin)?, ..input }, point));
         }
         let mut outputs = Vec::new();
         for pin in self.output_pins(node)? {
-            self.allow(pin, &[IN, OUT])?;
             let name = self.pin_name(pin)?;
             // Beremiz lists an in-out pin among both the inputs and the outputs.
             let input = pins.iter().position(|(input, _)| input.name.name == name.name && !name.name.is(""));
-            let modifier = self.value_modifier(pin, "")?;
+            let modifier = self.value_modifier(pin, MODIFIERS)?;
             if let Some((input, _)) = input.map(|index| &mut pins[index]) {
                 input.in_out = true;
                 if input.modifier != Modifier::Plain || modifier != Modifier::Plain {
@@ -191,6 +198,8 @@ impl Reader<'_> {
     }
 
     fn pin_name(&self, pin: Node) -> Result<Ident> {
+        self.allow(pin, &[IN, OUT])?;
+        self.allow_attributes(pin, &["formalParameter", "negated", "edge", "storage", "hidden"])?;
         self.optional(pin, "formalParameter")
             .map_or(Ok(Ident::new("", self.span(pin))), |name| identifier(&name))
     }
@@ -220,13 +229,7 @@ impl Reader<'_> {
         (!matches!(text.as_str().trim(), "" | "???")).then(|| self.expression(&text))
     }
 
-    /// An in-out variable has a modifier on each side, told apart by `side`.
-    fn modifier(&self, node: Node, side: &str) -> Result<Modifier> {
-        let [negated, edge, storage] = match side {
-            "In" => ["negatedIn", "edgeIn", "storageIn"],
-            "Out" => ["negatedOut", "edgeOut", "storageOut"],
-            _ => ["negated", "edge", "storage"],
-        };
+    fn modifier(&self, node: Node, [negated, edge, storage]: [&str; 3]) -> Result<Modifier> {
         let edges =
             [("none", None), ("rising", Some(Modifier::Rising)), ("falling", Some(Modifier::Falling))];
         let storages = [("none", None), ("set", Some(Modifier::Set)), ("reset", Some(Modifier::Reset))];
@@ -244,8 +247,8 @@ impl Reader<'_> {
         }
     }
 
-    fn value_modifier(&self, node: Node, side: &str) -> Result<Modifier> {
-        match self.modifier(node, side)? {
+    fn value_modifier(&self, node: Node, attributes: [&str; 3]) -> Result<Modifier> {
+        match self.modifier(node, attributes)? {
             Modifier::Set | Modifier::Reset => Err(self.refuse(node, "`storage` where nothing is stored")),
             modifier => Ok(modifier),
         }
