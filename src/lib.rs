@@ -1,27 +1,41 @@
 //! stc: a compiler and verifier for PLC programs. `docs/architecture.md` describes the stages.
 
 pub mod check;
-
 pub mod desugar;
-
-pub mod import;
-
 pub mod emit;
-
+pub mod esbmc;
+pub mod import;
 pub mod ir;
-
 pub mod model;
-
-pub mod source;
-
-pub mod target;
-
+pub mod project;
+pub mod props;
+pub mod report;
 pub mod simulate;
-
+pub mod source;
+pub mod stimulus;
+pub mod target;
 pub mod value;
-
 pub mod verify;
 
-pub mod esbmc;
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const NAME_AND_VERSION: &str = concat!("stc ", env!("CARGO_PKG_VERSION"));
 
-pub mod props;
+/// The stack that a thread needs to take the deepest nesting that the parser allows through every stage.
+pub const STACK_SIZE: usize = 256 << 20;
+
+/// The diagnostic codes of every stage.
+pub fn codes() -> impl Iterator<Item = &'static stc_grammar::Code> {
+    let stages = [
+        stc_grammar::codes::ALL,
+        import::codes::ALL,
+        import::xml::ALL,
+        import::plcopen::codes::ALL,
+        desugar::codes::ALL,
+        check::codes::ALL,
+        props::codes::ALL,
+        model::codes::ALL,
+        emit::codes::ALL,
+        stimulus::codes::ALL,
+    ];
+    stages.into_iter().flatten().copied()
+}

@@ -51,6 +51,11 @@ pub fn load(
     loader.finish(items)
 }
 
+/// Adds a file that holds no code, such as a property file, to the sources.
+pub fn read(path: &Path, sources: &mut Sources) -> Result<stc_grammar::FileId, Diagnostic> {
+    Ok(sources.add(path.display().to_string(), files::read(path)?))
+}
+
 /// Reads text as if it were the file `name`.
 pub fn load_text(name: &str, text: &str, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Loaded {
     let mut loader = Loader::new(sources, diagnostics);

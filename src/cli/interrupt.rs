@@ -1,0 +1,29 @@
+//! Ctrl-C and its kin. They end the process on the spot, except while there is something to clear up.
+
+use super::Error;
+use signal_hook::{consts, flag};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+#[cfg(unix)]
+const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM];
+
+static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on a signal sets the flag that this returns, so that solvers are stopped and drafts removed.
+pub fn defer() -> Result<&'static AtomicBool, Error> {
+    static INSTALLED: OnceLock<std::io::Result<()>> = OnceLock::new();
+    let install =
+        || SIGNALS.iter().try_for_each(|&signal| flag::register(signal, REQUESTED.clone()).map(drop));
+    match INSTALLED.get_or_init(install) {
+        Ok(()) => Ok(&REQUESTED),
+        Err(error) => Err(Error::Environment(format!("cannot handle signals: {error}"))),
+    }
+}
+
+/// Fails if a deferred signal has come.
+pub fn obey() -> Result<(), Error> {
+    if REQUESTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+}

@@ -1,0 +1,95 @@
+//! The command line: one file to a command, each a thin layer over the library.
+
+mod check;
+mod explain;
+mod interrupt;
+mod output;
+mod progress;
+mod run;
+mod search;
+mod setup;
+mod source;
+mod status;
+mod translate;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use status::{Error, Status};
+use std::ffi::OsString;
+
+/// A compiler and verifier for PLC programs (IEC 61131-3)
+#[derive(Parser)]
+#[command(name = "stc", version, after_help = EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUSES: &str = "\
+Exit status:
+  0  Done; for `verify`, every property is SAFE
+  1  A VIOLATION; for `run`, a hang or fault; for `suite`, a mismatch
+  2  Bad input or usage
+  3  No VIOLATION, and something is UNKNOWN
+  4  The environment failed: no ESBMC, it crashed, a file could not be written";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Parse and type-check
+    Check(check::Args),
+    /// Write C
+    Translate(translate::Args),
+    /// Simulate
+    Run(run::Args),
+    /// Install the pinned ESBMC in the user's cache, and test it
+    Setup(setup::Args),
+    /// Describe a diagnostic, or list them all
+    Explain(explain::Args),
+    /// Print the script that completes stc's commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process was given, and returns its exit status.
+pub fn main() -> u8 {
+    let arguments = std::env::args_os().collect();
+    let worker = std::thread::Builder::new().stack_size(stc::STACK_SIZE).spawn(|| dispatch(arguments));
+    match worker.map(std::thread::JoinHandle::join) {
+        Ok(Ok(status)) => status,
+        Ok(Err(_)) => conclude(Err(Error::Environment("this is a bug in stc; please report it".into()))),
+        Err(error) => conclude(Err(Error::Environment(format!("cannot start a thread: {error}")))),
+    }
+}
+
+fn dispatch(arguments: Vec<OsString>) -> u8 {
+    conclude(match Cli::parse_from(arguments).command {
+        Command::Check(args) => check::run(args),
+        Command::Translate(args) => translate::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Setup(args) => setup::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Completions { shell } => completions(shell),
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "stc", &mut script);
+    output::print(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
+}
+
+fn conclude(result: Result<Status, Error>) -> u8 {
+    // Ctrl-C reaches ESBMC too, whose death is then no fault of the environment.
+    match result.map_err(|error| interrupt::obey().err().unwrap_or(error)) {
+        Ok(status) => status as u8,
+        Err(error) => {
+            if !matches!(error, Error::Rejected) {
+                output::tell(&format!("error: {}\n", stc::report::printable(&error.to_string())));
+            }
+            error.status()
+        }
+    }
+}
+
+/// Leaves a large tree for the end of the process to free, which is much the quicker.
+fn abandon<T>(tree: T) {
+    std::mem::forget(tree);
+}

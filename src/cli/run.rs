@@ -1,0 +1,109 @@
+//! `stc run`
+
+use super::search::{self, Watchdog};
+use super::source::{Source, reject};
+use super::{Error, Status, output};
+use serde_json::json;
+use stc::model::SiteKind;
+use stc::project::{Extent, Project};
+use stc::props::{Kind, Property};
+use stc::report::{Stop, json, story, text, trace};
+use stc::simulate::{self, Failure, FailureKind, Run, RunOptions};
+use stc::{model, stimulus};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many scans to run [default: up to the last row of --inputs]
+    #[arg(long, value_name = "N", required_unless_present = "inputs", value_parser = search::count)]
+    scans: Option<u64>,
+    /// A table of inputs, such as a witness. Inputs not given keep their initial values
+    #[arg(long, value_name = "CSV")]
+    inputs: Option<PathBuf>,
+    /// Apply this file's environment, and stop where one of its properties fails
+    #[arg(long, value_name = "FILE")]
+    props: Option<PathBuf>,
+    /// Watch this property alone
+    #[arg(long, value_name = "ID", requires = "props")]
+    property: Option<String>,
+    /// Write the changes of every variable: as VCD if the name ends in .vcd, or else as CSV
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    #[command(flatten)]
+    watchdog: Watchdog,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub fn run(args: Args) -> Result<Status, Error> {
+    let mut project = args.source.load(args.props.clone());
+    let table = args.inputs.as_ref().and_then(|path| project.read(path));
+    let program = project.program(Extent::Used);
+    let program = args.source.review(&project, program)?;
+    output::spare(&project, args.trace.as_deref())?;
+    let plant = model::instantiate(&program).map_err(|error| reject(&project, error))?;
+    let table = table.map(|file| stimulus::read(file, &project.sources, &plant)).transpose();
+    let table = table.map_err(|error| reject(&project, error))?.unwrap_or_default();
+
+    let watched = watched(&project, args.property.as_deref())?;
+    let watch = |site| match site {
+        SiteKind::Property(index) => watched.contains_key(&index),
+        SiteKind::Overflow => watched.values().any(|property| matches!(property.kind, Kind::Overflow)),
+        _ => true,
+    };
+    let (scans, watchdog) = (args.scans.unwrap_or(table.scans.max(1)), args.watchdog.passes);
+    let options = RunOptions { scans, watchdog, trace: args.trace.is_some(), watch: &watch, stop: &|| false };
+    let run = simulate::run(&plant, &table.stimulus, &options);
+
+    let stop = run.stopped.as_ref().map(|failure| Stop {
+        failure,
+        scan: run.scans,
+        tick: program.configuration.tick,
+        property: run.property.and_then(|index| watched.get(&index).copied()),
+    });
+    if let Some(stop @ Stop { failure: Failure { kind: FailureKind::Unmodelled(_), .. }, .. }) = &stop {
+        output::tell(&text::stop(stop, &project.sources, output::colours(&std::io::stderr())));
+        return Err(Error::Rejected);
+    }
+    print(&run, stop.as_ref(), &project, args.json)?;
+    if let Some((path, recorded)) = args.trace.as_ref().zip(run.trace.as_ref()) {
+        let is_vcd = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vcd"));
+        output::write_file(path, if is_vcd { trace::vcd(recorded) } else { trace::csv(recorded) }?)?;
+    }
+    Ok(if stop.is_some() { Status::Found } else { Status::Done })
+}
+
+/// The properties that stop the run when they fail, by their indices.
+fn watched<'a>(project: &'a Project, only: Option<&str>) -> Result<BTreeMap<usize, &'a Property>, Error> {
+    let all = project.spec.iter().flat_map(|spec| &spec.properties);
+    let is_watched =
+        |(_, property): &(usize, &Property)| only.is_none_or(|id| property.id.eq_ignore_ascii_case(id));
+    let watched: BTreeMap<_, _> = all.clone().enumerate().filter(is_watched).collect();
+    match only.filter(|_| watched.is_empty()) {
+        Some(id) => {
+            let ids = story::listed(all.map(|property| &property.id).collect::<Vec<_>>().iter(), ", ");
+            Err(Error::Usage(format!("there is no property `{id}`; the file has {ids}")))
+        }
+        None => Ok(watched),
+    }
+}
+
+fn print(run: &Run, stop: Option<&Stop>, project: &Project, as_json: bool) -> Result<(), Error> {
+    if as_json {
+        return output::print_json(&json!({
+            "scans": run.scans,
+            "values": json::values(&run.values),
+            "stopped": stop.map(|stop| json::stop(stop, &project.sources)),
+            "target": project.choice.target,
+        }));
+    }
+    let mut lines: String = run.values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
+    if let Some(stop) = stop {
+        lines += &format!("\n{}", text::stop(stop, &project.sources, output::colours(&std::io::stdout())));
+    }
+    output::print(&lines)
+}

@@ -1,0 +1,28 @@
+//! `stc setup`
+
+use super::{Error, Status, interrupt, output};
+use serde_json::json;
+use stc::esbmc::{self, Esbmc};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Status, Error> {
+    interrupt::defer()?;
+    let esbmc = install()?;
+    let (path, version) = (esbmc.path().display().to_string(), esbmc.version());
+    match args.json {
+        true => output::print_json(&json!({ "path": path, "version": version })),
+        false => output::print(&format!("ESBMC {version} is installed and passes its test: {path}\n")),
+    }?;
+    Ok(Status::Done)
+}
+
+pub fn install() -> Result<Esbmc, esbmc::Error> {
+    output::tell(&format!("Setting up {}\n", esbmc::PROVENANCE));
+    esbmc::install(&|| interrupt::obey().is_err())
+}

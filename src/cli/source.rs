@@ -1,0 +1,97 @@
+//! The arguments that name a project, and the showing of its diagnostics.
+
+use super::{Error, output};
+use clap::{ValueEnum, ValueHint};
+use stc::project::{Project, Settings};
+use stc::report::{self, diagnostics};
+use stc::target::Target;
+use stc_grammar::Diagnostic;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Project")]
+pub struct Source {
+    /// Source files, project files and folders
+    #[arg(value_name = "SRC", required = true, value_hint = ValueHint::AnyPath, help_heading = "Arguments")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    /// Take this POU alone, with its inputs free
+    #[arg(long, value_name = "POU")]
+    entry: Option<String>,
+    /// Show no more diagnostics than this; `all` shows every one
+    #[arg(long, value_name = "N", default_value_t = report::DIAGNOSTICS, value_parser = limit)]
+    pub max_diagnostics: usize,
+}
+
+/// How source files are to be understood.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Project")]
+pub struct Reading {
+    /// The controller whose behaviour counts
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    target: TargetName,
+    /// A file or folder of library POUs; may be repeated
+    #[arg(long = "lib", value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    libraries: Vec<PathBuf>,
+    /// Take a POU that is declared nowhere as one with no body, which may do anything
+    #[arg(long)]
+    stub_missing: bool,
+    /// The time between scans where no task gives one [default: 10ms]
+    #[arg(long, value_name = "DURATION", value_parser = cycle)]
+    cycle: Option<i64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TargetName {
+    Auto,
+    Matiec,
+    Codesys,
+}
+
+impl Reading {
+    pub fn settings(&self) -> Settings {
+        let target = match self.target {
+            TargetName::Auto => None,
+            TargetName::Matiec => Some(Target::Matiec),
+            TargetName::Codesys => Some(Target::Codesys),
+        };
+        let (libraries, cycle, stub_missing) = (self.libraries.clone(), self.cycle, self.stub_missing);
+        Settings { target, libraries, cycle, stub_missing, ..Settings::default() }
+    }
+}
+
+impl Source {
+    pub fn load(&self, properties: Option<PathBuf>) -> Project {
+        let (paths, entry) = (self.paths.clone(), self.entry.clone());
+        Project::load(Settings { paths, entry, properties, ..self.reading.settings() })
+    }
+
+    /// Shows what the stages have said, and goes on with their product if they made one.
+    pub fn review<T>(&self, project: &Project, product: Option<T>) -> Result<T, Error> {
+        show(project, &project.diagnostics, self.max_diagnostics);
+        product.filter(|_| !project.has_errors()).ok_or(Error::Rejected)
+    }
+}
+
+/// Shows the error of a stage that comes after the project's own.
+pub fn reject(project: &Project, error: Diagnostic) -> Error {
+    show(project, &[error], 1);
+    Error::Rejected
+}
+
+pub fn show(project: &Project, list: &[Diagnostic], limit: usize) {
+    if !list.is_empty() {
+        output::tell(&diagnostics::text(list, &project.sources, limit, output::colours(&std::io::stderr())));
+    }
+}
+
+fn limit(text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.or((text == "all").then_some(usize::MAX)).ok_or("expected a number above zero, or `all`".into())
+}
+
+fn cycle(text: &str) -> Result<i64, String> {
+    let nanos = stc::value::parse_duration(text).and_then(|nanos| i64::try_from(nanos).ok());
+    nanos.filter(|&nanos| nanos > 0).ok_or("expected a duration above zero, such as 20ms or T#1s".into())
+}

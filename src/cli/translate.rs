@@ -1,0 +1,97 @@
+//! `stc translate`
+
+use super::source::{Source, reject};
+use super::{Error, Status, output};
+use clap::{ValueEnum, ValueHint};
+use serde_json::json;
+use stc::emit;
+use stc::project::{Extent, Project};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write to. Without it, `--emit st` prints
+    #[arg(short, long = "out", visible_alias = "output", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
+    /// Also write harness.c and model.c, which assert the properties of this file
+    #[arg(long, value_name = "FILE")]
+    props: Option<PathBuf>,
+    /// Also write harness.c and model.c, with the default checks
+    #[arg(long)]
+    harness: bool,
+    /// Which MatIEC's names the C uses
+    #[arg(long, default_value = "current")]
+    abi: Abi,
+    /// What to write
+    #[arg(long, default_value = "c", ignore_case = true)]
+    emit: Language,
+    /// List the files as JSON
+    #[arg(long, requires = "out")]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Abi {
+    /// A POU's struct is NAME_data__, as in MatIEC today
+    Current,
+    /// It is NAME, as in OpenPLC v3
+    Legacy,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Language {
+    /// MatIEC's set of files, and the headers that they need
+    C,
+    /// The program that stc read, as Structured Text
+    St,
+}
+
+pub fn run(args: Args) -> Result<Status, Error> {
+    match args.emit {
+        Language::C if args.out.is_none() => {
+            return Err(Error::Usage("name the folder for the C with `-o DIR`".into()));
+        }
+        Language::St if args.harness || args.props.is_some() => {
+            return Err(Error::Usage(
+                "`--emit st` writes no harness; leave out `--props` and `--harness`".into(),
+            ));
+        }
+        _ => {}
+    }
+    let mut project = args.source.load(args.props.clone());
+    let files = match args.emit {
+        Language::C => c_files(&args, &mut project)?,
+        Language::St => {
+            let unit = args.source.review(&project, Some(&project.unit))?;
+            vec![("program.st".into(), stc_grammar::print::unit(unit).into())]
+        }
+    };
+    let Some(folder) = &args.out else { return output::print(&files[0].1).map(|()| Status::Done) };
+    let contents: Vec<_> = files.iter().map(|(name, text)| (folder.join(name), text.as_bytes())).collect();
+    if args.emit == Language::St {
+        output::spare(&project, [contents[0].0.as_path()])?;
+    }
+    super::abandon(project);
+    output::write_files(&contents)?;
+    if args.json {
+        output::print_json(&json!({ "files": files.iter().map(|file| &file.0).collect::<Vec<_>>() }))?;
+    }
+    Ok(Status::Done)
+}
+
+fn c_files(args: &Args, project: &mut Project) -> Result<Vec<emit::File>, Error> {
+    let program = project.program(Extent::Everything);
+    let program = args.source.review(project, program)?;
+    let abi = match args.abi {
+        Abi::Current => emit::Abi::Current,
+        Abi::Legacy => emit::Abi::Legacy,
+    };
+    let options = emit::Options { abi, ..Default::default() };
+    let mut files =
+        emit::translate(&program, &project.sources, &options).map_err(|it| reject(project, it))?;
+    files.extend(emit::library(abi));
+    super::abandon(program);
+    Ok(files)
+}

@@ -1,0 +1,206 @@
+//! The way from a command line's files to the IR. Every command goes through it.
+
+use crate::ir::Program;
+use crate::props::Spec;
+use crate::source::{SourceFile, Sources};
+use crate::target::Target;
+use crate::value::Value;
+use crate::{check, import};
+use itertools::Itertools;
+use stc_grammar::ast::Unit;
+use stc_grammar::{Diagnostic, FileId};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub paths: Vec<PathBuf>,
+    pub libraries: Vec<PathBuf>,
+    pub properties: Option<PathBuf>,
+    /// `None` picks by the evidence in the source.
+    pub target: Option<Target>,
+    pub entry: Option<String>,
+    /// Nanoseconds between the scans of programs that no task runs.
+    pub cycle: Option<i64>,
+    pub stub_missing: bool,
+}
+
+pub struct Project {
+    pub settings: Settings,
+    pub sources: Sources,
+    pub unit: Unit,
+    pub spec: Option<Arc<Spec>>,
+    pub choice: Choice,
+    /// All that the stages have said so far.
+    pub diagnostics: Vec<Diagnostic>,
+    byte_addressed: bool,
+    /// The files that hold the program come first among the sources.
+    file_count: usize,
+}
+
+/// The target, and why it is that one.
+pub struct Choice {
+    pub target: Target,
+    pub reason: String,
+    /// Nothing says which controller the program is for, so SAFE must hold on both.
+    pub is_open: bool,
+}
+
+/// What a witness is of.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    /// The property with this id.
+    Property(&'a str),
+    /// A latent hang in this POU.
+    Alone(&'a str),
+}
+
+/// How much of a project is checked and lowered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Everything,
+    /// What the configuration reaches.
+    Used,
+}
+
+impl Project {
+    /// Reads and parses the files. Look at [`Self::has_errors`] next.
+    pub fn load(settings: Settings) -> Self {
+        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+        let loaded = import::load(&settings.paths, &settings.libraries, &mut sources, &mut diagnostics);
+        let import::Loaded { unit, evidence, byte_addressed } = loaded;
+        let choice = Choice::new(settings.target, evidence);
+        let file_count = sources.files().count();
+        let mut project =
+            Self { settings, sources, unit, spec: None, choice, diagnostics, byte_addressed, file_count };
+        if let Some(file) = project.settings.properties.clone().and_then(|path| project.read(&path)) {
+            project.spec = Spec::parse(file, &project.sources, &mut project.diagnostics).map(Arc::new);
+        }
+        project
+    }
+
+    /// Adds a file that is no part of the program to the sources, so that diagnostics can point into it.
+    pub fn read(&mut self, path: &Path) -> Option<FileId> {
+        import::read(path, &mut self.sources).map_err(|error| self.diagnostics.push(error)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The properties, which from now on are the default checks if no file gave any.
+    pub fn require_spec(&mut self) -> Arc<Spec> {
+        self.spec.get_or_insert_with(|| Arc::new(Spec::default_checks())).clone()
+    }
+
+    /// The program as the settings describe it, unless there are errors.
+    pub fn program(&mut self, extent: Extent) -> Option<Program> {
+        if self.has_errors() {
+            return None;
+        }
+        let (entry, spec) = (self.settings.entry.clone(), self.spec.clone());
+        let (program, diagnostics) = self.lower(self.choice.target, entry, spec.as_deref(), extent);
+        self.diagnostics.extend(diagnostics);
+        program
+    }
+
+    /// The program on the second target, where the choice is open and it is a valid program there too.
+    pub fn on_other_target(&mut self) -> Option<Program> {
+        if !self.choice.is_open {
+            return None;
+        }
+        let (entry, spec) = (self.settings.entry.clone(), self.spec.clone());
+        let (program, diagnostics) = self.lower(Target::Codesys, entry, spec.as_deref(), Extent::Used);
+        self.choice.reason += &match diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            Some(error) => format!(", but it is not valid on codesys: {}", error.message),
+            None => ", so SAFE must hold on codesys too".into(),
+        };
+        program
+    }
+
+    /// One POU with its inputs free, and no properties.
+    pub fn alone(&mut self, pou: &str) -> Option<Program> {
+        self.lower(self.choice.target, Some(pou.into()), None, Extent::Used).0
+    }
+
+    fn lower(
+        &mut self,
+        target: Target,
+        entry: Option<String>,
+        _spec: Option<&Spec>,
+        extent: Extent,
+    ) -> (Option<Program>, Vec<Diagnostic>) {
+        let defaults = check::Options::new(target);
+        let options = check::Options {
+            entry,
+            cycle: self.settings.cycle.unwrap_or(defaults.cycle),
+            used_only: extent == Extent::Used,
+            stub_missing: self.settings.stub_missing,
+            byte_addressed: self.byte_addressed,
+            ..defaults
+        };
+        let mut diagnostics = Vec::new();
+        (check::check(&self.unit, &options, &mut self.sources, &mut diagnostics), diagnostics)
+    }
+
+    /// The user's source files.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        self.sources.files().take(self.file_count)
+    }
+
+    /// The paths as the user gave them.
+    pub fn title(&self) -> String {
+        match &self.settings.paths[..] {
+            [first, rest @ ..] if rest.len() > 2 => format!("{} and {} more", first.display(), rest.len()),
+            paths => paths.iter().map(|path| path.display()).join(", "),
+        }
+    }
+
+    /// The shell command that runs a witness again.
+    pub fn replay_command(&self, target: Target, subject: Subject, inputs: &Path) -> String {
+        let Settings { paths, libraries, properties, entry, cycle, stub_missing, .. } = &self.settings;
+        let text = |path: &PathBuf| path.display().to_string();
+        let is_implied = self.settings.target.is_none() && target == self.choice.target;
+        let (properties, entry) = match subject {
+            Subject::Property(id) => (properties.as_ref().map(|path| (text(path), id.into())), entry.clone()),
+            Subject::Alone(pou) => (None, Some(pou.into())),
+        };
+        let (properties, property) = properties.unzip();
+        let options = [
+            ("--props", properties),
+            ("--property", property),
+            ("--entry", entry),
+            ("--target", (!is_implied).then(|| target.name().into())),
+            ("--cycle", cycle.map(|nanos| Value::duration(nanos.into()).to_string())),
+            ("--inputs", Some(inputs.display().to_string())),
+        ];
+        let options = libraries.iter().map(|path| ("--lib", Some(text(path)))).chain(options);
+        let words = options.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        let words = paths.iter().map(text).chain(stub_missing.then(|| "--stub-missing".into())).chain(words);
+        shell_command("stc run", words)
+    }
+}
+
+/// A command as a POSIX shell takes it.
+pub fn shell_command(program: &str, arguments: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let quoted =
+        arguments.into_iter().map(|it| shlex::try_quote(it.as_ref()).unwrap_or_default().into_owned());
+    [program.to_owned()].into_iter().chain(quoted).join(" ")
+}
+
+impl Choice {
+    fn new(asked: Option<Target>, evidence: Option<(Target, String)>) -> Self {
+        match asked.map(|target| (target, "named by --target".into())).or(evidence) {
+            Some((target, reason)) => Self { target, reason, is_open: false },
+            None => {
+                Self { target: Target::Matiec, reason: "nothing names a controller".into(), is_open: true }
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Choice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.target.name(), self.reason)
+    }
+}

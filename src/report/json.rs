@@ -1,0 +1,114 @@
+//! The report for scripts. `docs/reports.md` lists its fields.
+
+use super::{Finding, Report, Stop, diagnostics, story};
+use crate::simulate::{Change, Failure, FailureKind};
+use crate::source::Sources;
+use crate::value::Value;
+use crate::verify::{Latent, Witness};
+use serde_json::{Value as Json, json};
+use std::time::Duration;
+
+pub fn report(report: &Report) -> Json {
+    let (outcome, project) = (&report.outcome, &report.project);
+    let latent = |latent: &Latent| {
+        let location = project.sources.locate(latent.witness.failure.span);
+        json!({ "pou": latent.pou, "location": location, "witness": witness(&latent.witness, &project.sources) })
+    };
+    json!({
+        "format_version": "1",
+        "verdict": outcome.verdict(),
+        "target": outcome.target,
+        "time_s": seconds(report.time),
+        "inputs": Json::from_iter(outcome.inputs.iter().map(|input| input.name.as_str())),
+        "properties": Json::from_iter(report.findings().map(|finding| property(&finding, &project.sources))),
+        "latent": Json::from_iter(outcome.latent.iter().map(latent)),
+        "warnings": outcome.warnings,
+        "assumptions": outcome.assumptions,
+        "target_reason": project.choice.reason,
+        "tick": Value::duration(report.program.configuration.tick.into()).to_json(),
+        "schedule": story::schedule(&report.program),
+        "input_roles": Json::from_iter(outcome.inputs.iter().map(|it| (&it.name, story::role(it.role)))),
+        "diagnostics": diagnostics::json(&project.diagnostics, &project.sources, super::DIAGNOSTICS),
+        "versions": { "stc": crate::VERSION, "esbmc": report.solver_version },
+    })
+}
+
+/// To the millisecond.
+pub fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
+}
+
+pub fn values(values: &[(String, Value)]) -> Json {
+    values.iter().map(|(name, value)| (name, value.to_json())).collect()
+}
+
+pub fn stop(stop: &Stop, sources: &Sources) -> Json {
+    let mut entry = failure(stop.failure, sources);
+    entry["scan"] = stop.scan.into();
+    entry["property"] = json!(stop.property.map(|property| &property.id));
+    entry
+}
+
+fn failure(failure: &Failure, sources: &Sources) -> Json {
+    let kind = match failure.kind {
+        FailureKind::Repeats(_) => "hang",
+        FailureKind::Watchdog(_) => "watchdog",
+        FailureKind::Fault(_) => "fault",
+        FailureKind::Overflow => "overflow",
+        FailureKind::Unmodelled(_) => "unmodelled",
+        FailureKind::Property => "property",
+    };
+    json!({
+        "kind": kind,
+        "message": story::label(failure),
+        "location": sources.locate(failure.span),
+        "instance": failure.instance,
+        "values": values(&failure.values),
+    })
+}
+
+fn property(&Finding { property, decision }: &Finding, sources: &Sources) -> Json {
+    let places = |spans: &[_]| Json::from_iter(spans.iter().map(|&span| json!(sources.locate(span))));
+    let mut entry = json!({
+        "id": property.id,
+        "kind": property.kind.name(),
+        "verdict": decision.verdict,
+        "method": decision.method,
+        "checked_scans": decision.checked_scans,
+        "witness": decision.witness.as_ref().map(|it| witness(it, sources)),
+        "explanation": decision.explanation,
+        "statement": property.statement,
+        "justification": property.justification,
+        "writers": Json::from_iter(decision.writers.iter().map(|(name, spans)| (name, places(spans)))),
+        "time_s": seconds(decision.time),
+    });
+    if let Some(triggers) = &decision.triggers {
+        entry["triggers"] = triggers.list.iter().map(|trigger| trigger.condition.as_str()).collect();
+        entry["triggers_complete"] = triggers.complete.into();
+        entry["triggers_arming"] = triggers.list.iter().map(|trigger| json!(trigger.arming)).collect();
+    }
+    entry
+}
+
+fn witness(witness: &Witness, sources: &Sources) -> Json {
+    let step = |changes: &[Change<String, Value>]| {
+        let values = changes.iter().map(|change| (&change.input, change.value.as_ref().map(Value::to_json)));
+        json!({ "from_scan": changes[0].scan, "values": Json::from_iter(values) })
+    };
+    let mut inputs: Vec<Json> = witness.stimulus.chunk_by(|a, b| a.scan == b.scan).map(step).collect();
+    if witness.stimulus.first().is_none_or(|change| change.scan > 1) {
+        inputs.insert(0, json!({ "from_scan": 1, "values": {} }));
+    }
+    let timer = |(name, preset, scan): &(_, Value, _)| json!({ "instance": name, "preset": preset.to_json(), "scan": scan });
+    json!({
+        "scans": witness.scans,
+        "time": Value::time_of_scan(witness.scans, witness.tick).to_json(),
+        "replayed": true,
+        "location": sources.locate(witness.failure.span),
+        "inputs": inputs,
+        "target": witness.target,
+        "failure": failure(&witness.failure, sources),
+        "outside_writes": witness.outside_writes,
+        "timers": Json::from_iter(witness.timers.iter().map(timer)),
+    })
+}

@@ -1,0 +1,179 @@
+//! What stc found, in every form that people and other tools read. Each form is returned as data.
+
+pub mod diagnostics;
+mod excerpt;
+pub mod html;
+pub mod json;
+pub mod junit;
+pub mod sarif;
+pub mod story;
+pub mod text;
+mod timeline;
+pub mod trace;
+
+pub use excerpt::{head, printable};
+
+use crate::ir::Program;
+use crate::project::Project;
+use crate::props::{Property, Spec};
+use crate::simulate::Failure;
+use crate::stimulus;
+use crate::verify::{Decision, Outcome, Verdict, Witness};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use stc_grammar::Span;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The most diagnostics that are shown unless more are asked for.
+pub const DIAGNOSTICS: usize = 50;
+
+/// A file's path and content.
+pub type File = (PathBuf, Vec<u8>);
+
+/// A finished verification, with all that its reports draw on.
+pub struct Report {
+    pub project: Project,
+    pub spec: Arc<Spec>,
+    pub program: Program,
+    pub outcome: Outcome,
+    pub time: Duration,
+    /// `None` where ESBMC was not needed.
+    pub solver_version: Option<String>,
+}
+
+pub struct Finding<'a> {
+    pub property: &'a Property,
+    pub decision: &'a Decision,
+}
+
+/// Why and when a simulation ended early.
+pub struct Stop<'a> {
+    pub failure: &'a Failure,
+    pub scan: u64,
+    /// Nanoseconds between scans.
+    pub tick: i64,
+    pub property: Option<&'a Property>,
+}
+
+/// Whether text for a terminal may hold colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colours {
+    On,
+    Off,
+}
+
+impl Colours {
+    pub fn paint(self, style: anstyle::Style, text: &str) -> String {
+        if self == Self::On { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+}
+
+impl Report {
+    pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
+        let pairs = self.spec.properties.iter().zip(&self.outcome.properties);
+        pairs.map(|(property, decision)| Finding { property, decision })
+    }
+
+    /// The name for the witness files of each property, and then of each latent hang.
+    pub fn stems(&self) -> Vec<String> {
+        let properties = self.spec.properties.iter().map(|property| property.id.clone());
+        file_stems(
+            properties.chain(self.outcome.latent.iter().map(|latent| format!("latent-{}", latent.pou))),
+        )
+    }
+
+    /// In the order of [`Self::stems`].
+    pub fn witnesses(&self) -> impl Iterator<Item = Option<&Witness>> {
+        let decided = self.outcome.properties.iter().map(|decision| decision.witness.as_ref());
+        decided.chain(self.outcome.latent.iter().map(|latent| Some(&latent.witness)))
+    }
+
+    /// The page, and the witness files that it links to.
+    pub fn page_and_witnesses(&self, folder: &Path) -> io::Result<Vec<File>> {
+        let mut files = vec![(folder.join("report.html"), html::report(self, folder).into_bytes())];
+        for (stem, witness) in self.stems().iter().zip(self.witnesses()) {
+            let Some(witness) = witness else { continue };
+            files.push((
+                folder.join(format!("{stem}.csv")),
+                stimulus::write(&witness.stimulus, witness.scans)?,
+            ));
+            if let Some(trace) = &witness.trace {
+                files.push((folder.join(format!("{stem}.vcd")), trace::vcd(trace)?));
+            }
+        }
+        Ok(files)
+    }
+
+    /// The files that would hold the witnesses that there are not. An earlier run may have left them.
+    pub fn absent_witnesses(&self, folder: &Path) -> Vec<PathBuf> {
+        let stems = self.stems().into_iter().zip(self.witnesses()).filter(|(_, witness)| witness.is_none());
+        stems.flat_map(|(stem, _)| ["csv", "vcd"].map(|it| folder.join(format!("{stem}.{it}")))).collect()
+    }
+
+    /// One test for each property.
+    pub fn junit(&self) -> String {
+        let title = self.project.title();
+        let case = |Finding { property, decision }| junit::Case {
+            group: title.clone(),
+            name: property.id.clone(),
+            time: decision.time,
+            ending: match decision.verdict {
+                Verdict::Safe => junit::Ending::Passed,
+                Verdict::Violation => junit::Ending::Failed,
+                Verdict::Unknown => junit::Ending::Error,
+            },
+            message: format!(
+                "{}: {}; {}",
+                property.statement,
+                story::headline(decision),
+                story::method(decision)
+            ),
+        };
+        junit::document("stc verify", &self.findings().map(case).collect_vec())
+    }
+
+    /// `written at plant.st:21, 40`
+    fn writers(&self, spans: &[Span]) -> String {
+        let sources = &self.project.sources;
+        let lines = spans.iter().map(|span| (span.file, sources.file(span.file).line(span.start as usize)));
+        let lines = lines.sorted().dedup().collect_vec();
+        let in_file = |lines: &[(_, usize)]| {
+            format!("{}:{}", sources.file(lines[0].0).name, story::listed(lines.iter().map(|it| it.1), ", "))
+        };
+        let places = lines.chunk_by(|a, b| a.0 == b.0).map(in_file).collect_vec();
+        match places.is_empty() {
+            true => "not written by the program".into(),
+            false => format!("written at {}", story::listed(places.iter(), "; ")),
+        }
+    }
+}
+
+/// Users' names as names of files: none leaves its folder, and no two clash on any file system.
+pub fn file_stems(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let stem = |(index, name): (usize, String)| {
+        let is_plain = |(at, c): (usize, char)| c.is_alphanumeric() || c == '_' || at > 0 && "-.".contains(c);
+        let mut stem: String = name
+            .char_indices()
+            .take_while(|it| it.0 < 120)
+            .map(|it| if is_plain(it) { it.1 } else { '_' })
+            .collect();
+        while stem.is_empty() || !taken.insert(stem.to_lowercase()) {
+            stem += &format!("_{}", index + 1);
+        }
+        stem
+    };
+    names.into_iter().enumerate().map(stem).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn file_stems_stay_in_their_folder_and_differ() {
+        let names = ["P1", "../p 1", "..\\P/1", "p1", "", "1.2-a"].map(String::from);
+        assert_eq!(super::file_stems(names), ["P1", "_._p_1", "_._P_1_3", "p1_4", "_5", "1.2-a"]);
+    }
+}

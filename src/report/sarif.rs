@@ -1,0 +1,85 @@
+//! SARIF 2.1.0, for code scanning: a result for each property that is not SAFE and for each latent hang.
+
+use super::{Finding, Report, story};
+use crate::verify::{Verdict, Witness};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value as Json, json};
+use stc_grammar::Span;
+use std::path::{MAIN_SEPARATOR, Path};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const LATENT: &str = "stc/latent-hang";
+
+pub fn report(report: &Report) -> Json {
+    let rule = |id: &str, short: &str, full: &str| json!({ "id": id, "shortDescription": message(short), "fullDescription": message(full) });
+    let rules = report.findings().map(|Finding { property, .. }| {
+        rule(
+            &property.id,
+            &property.statement,
+            property.justification.as_ref().unwrap_or(&property.statement),
+        )
+    });
+    let latent_rule = rule(LATENT, "latent hang", "A POU has an endless loop that other wiring would reach.");
+    let open = report.findings().filter(|finding| finding.decision.verdict != Verdict::Safe);
+    let latent = report.outcome.latent.iter().map(|latent| {
+        let text = format!("{}. {}", story::latent_headline(latent), details(&latent.witness));
+        result(report, LATENT, "warning", &text, Some(latent.witness.failure.span))
+    });
+    json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "stc",
+                "version": crate::VERSION,
+                "rules": Json::from_iter(rules.chain([latent_rule])),
+            } },
+            "columnKind": "unicodeCodePoints",
+            "results": Json::from_iter(open.map(|it| finding(report, &it)).chain(latent)),
+        }],
+    })
+}
+
+fn finding(report: &Report, &Finding { property, decision }: &Finding) -> Json {
+    let level = if decision.verdict == Verdict::Violation { "error" } else { "warning" };
+    let (verdict, headline) = (story::verdict(decision.verdict), story::headline(decision));
+    let detail = decision.witness.as_ref().map_or_else(|| decision.explanation.clone(), details);
+    let text = format!("{verdict} of {} ({}): {headline}. {detail}", property.id, property.statement);
+    let span = decision.witness.as_ref().map(|witness| witness.failure.span).or(property.span);
+    result(report, &property.id, level, &text, span)
+}
+
+fn details(witness: &Witness) -> String {
+    format!("Statement: {}. Trigger: {}.", story::label(&witness.failure), story::trigger(witness))
+}
+
+fn result(report: &Report, rule: &str, level: &str, text: &str, span: Option<Span>) -> Json {
+    // Code scanning drops a result that has no place, so the top of the first file stands in.
+    let location = report.project.sources.locate(span.unwrap_or_default());
+    json!({
+        "ruleId": rule,
+        "level": level,
+        "message": message(text),
+        "locations": [{ "physicalLocation": {
+            "artifactLocation": { "uri": uri(&location.file) },
+            "region": { "startLine": location.line, "startColumn": location.column },
+        } }],
+    })
+}
+
+/// In a SARIF message square brackets make a link, and braces a placeholder.
+fn message(text: &str) -> Json {
+    let escapes = [("\\", "\\\\"), ("[", "\\["), ("]", "\\]"), ("{", "{{"), ("}", "}}")];
+    json!({ "text": escapes.iter().fold(text.to_owned(), |text, (plain, escaped)| text.replace(plain, escaped)) })
+}
+
+/// A path as a relative reference, or as a `file:` URI if it is absolute.
+pub fn uri(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    let encoded = utf8_percent_encode(&path.replace(MAIN_SEPARATOR, "/"), ESCAPED).to_string();
+    match Path::new(path).is_absolute() {
+        true => format!("file:///{}", encoded.trim_start_matches('/')),
+        false => encoded.trim_start_matches("./").to_owned(),
+    }
+}

@@ -1,0 +1,192 @@
+//! The sentences that tell what happened. Every form of report words it the same way.
+
+use crate::ir::{Job, Program, Role, TypeKind};
+use crate::simulate::{Change, Failure, FailureKind};
+use crate::value::{Value, counted, duration_in_words, grouped};
+use crate::verify::{Decision, Latent, Outcome, Triggers, Verdict, Witness};
+use itertools::Itertools;
+
+/// Items of a list that a sentence has room for.
+const ITEMS: usize = 8;
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Safe => "SAFE",
+        Verdict::Unknown => "UNKNOWN",
+        Verdict::Violation => "VIOLATION",
+    }
+}
+
+/// `1 violated, 2 proved`
+pub fn tally(outcome: &Outcome) -> String {
+    let words =
+        [(Verdict::Violation, "violated"), (Verdict::Unknown, "undecided"), (Verdict::Safe, "proved")];
+    let count = |verdict| outcome.properties.iter().filter(|it| it.verdict == verdict).count();
+    let parts = words.into_iter().filter(|it| count(it.0) > 0).map(|it| format!("{} {}", count(it.0), it.1));
+    let latent = (!outcome.latent.is_empty()).then(|| counted(outcome.latent.len() as u64, "latent hang"));
+    parts.chain(latent).join(", ")
+}
+
+pub fn headline(decision: &Decision) -> String {
+    match (decision.verdict, &decision.witness, decision.checked_scans) {
+        (Verdict::Safe, Some(witness), _) => format!("reached in {}", moment(witness.scans, witness.tick)),
+        (Verdict::Safe, None, _) => "holds in every scan, on any inputs".into(),
+        (Verdict::Violation, Some(witness), _) => stop(&witness.failure, witness.scans, witness.tick),
+        (Verdict::Violation, None, _) => "is never reached, on any inputs".into(),
+        (Verdict::Unknown, _, Some(scans @ 1..)) => format!("undecided beyond {}", counted(scans, "scan")),
+        (Verdict::Unknown, ..) => "undecided".into(),
+    }
+}
+
+pub fn latent_headline(latent: &Latent) -> String {
+    format!("{} hangs when taken alone, although today's wiring does not reach the loop", latent.pou)
+}
+
+/// `scan 500,001 (2 h 46 min 40 s) never finishes`
+pub fn stop(failure: &Failure, scan: u64, tick: i64) -> String {
+    let moment = moment(scan, tick);
+    match failure.kind {
+        FailureKind::Repeats(_) => format!("{moment} never finishes"),
+        FailureKind::Watchdog(_) => format!("{moment} trips the watchdog"),
+        FailureKind::Fault(fault) => format!("{moment} stops on {}", fault.describe()),
+        FailureKind::Overflow => format!("{moment} overflows"),
+        FailureKind::Unmodelled(_) => format!("{moment} cannot be simulated"),
+        FailureKind::Property => format!("broken in {moment}"),
+    }
+}
+
+pub fn moment(scan: u64, tick: i64) -> String {
+    match scan {
+        0 => "the cold start".into(),
+        1 => "scan 1".into(),
+        _ => format!("scan {} ({})", grouped(scan), elapsed(scan - 1, tick)),
+    }
+}
+
+pub fn elapsed(ticks: u64, tick: i64) -> String {
+    duration_in_words(i128::from(ticks) * i128::from(tick))
+}
+
+/// What stands beside the failing statement.
+pub fn label(failure: &Failure) -> String {
+    let what = match failure.kind {
+        FailureKind::Repeats(_) => "repeats for ever".into(),
+        FailureKind::Watchdog(passes) => format!("still looping after {} passes", grouped(passes)),
+        FailureKind::Fault(fault) => fault.describe().into(),
+        FailureKind::Overflow => "the result does not fit".into(),
+        FailureKind::Unmodelled(what) => format!("stc cannot follow {what}"),
+        FailureKind::Property => "here".into(),
+    };
+    let values = listed(failure.values.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
+    let part = |lead: &str, text: &str| if text.is_empty() { String::new() } else { format!("{lead}{text}") };
+    format!("{what}{}{}", part(" with ", &values), part(", in ", &failure.instance))
+}
+
+/// What sets a witness off: its inputs, and the timers that must run out.
+pub fn trigger(witness: &Witness) -> String {
+    let setting = |change: &Change<String, Value>| match &change.value {
+        Some(value) => format!("{} = {value}", change.input),
+        None => format!("{} left alone", change.input),
+    };
+    let steps = witness.stimulus.chunk_by(|a, b| a.scan == b.scan).collect_vec();
+    let step = |changes: &&[Change<String, Value>]| {
+        let settings = listed(changes.iter().map(setting), ", ");
+        if witness.scans == 1 {
+            settings
+        } else {
+            format!("from scan {}, {settings}", grouped(changes[0].scan))
+        }
+    };
+    let inputs = match steps.len() {
+        0 if witness.scans > 1 => "time alone".into(),
+        0 => "none is needed".into(),
+        1..=4 => steps.iter().map(step).join("; "),
+        count => {
+            let between = counted(count as u64 - 3, "more step");
+            format!("{}; {}; {between}; {}", step(&steps[0]), step(&steps[1]), step(&steps[count - 1]))
+        }
+    };
+    let timers = witness.timers.iter().map(|(timer, preset, _)| format!("{timer} expires after {preset}"));
+    if witness.timers.is_empty() { inputs } else { format!("{inputs}; {}", listed(timers, "; ")) }
+}
+
+pub fn outside_writes(witness: &Witness) -> Option<String> {
+    let names = listed(witness.outside_writes.iter(), ", ");
+    (!names.is_empty()).then(|| format!("needs a write from outside the program to {names}"))
+}
+
+/// How the verdict was reached.
+pub fn method(decision: &Decision) -> String {
+    match &decision.witness {
+        Some(witness) => format!("{}; {}", decision.explanation, replayed(witness)),
+        None => decision.explanation.clone(),
+    }
+}
+
+pub fn replayed(witness: &Witness) -> String {
+    match witness.scans {
+        0 | 1 => "confirmed by replaying it".into(),
+        scans => format!("confirmed by replaying all {} scans", grouped(scans)),
+    }
+}
+
+pub fn completeness(triggers: &Triggers) -> &'static str {
+    if triggers.complete { "proved to be all" } else { "there may be others" }
+}
+
+pub fn role(role: Role) -> &'static str {
+    match role {
+        Role::Free => "free",
+        Role::Writable => "writable",
+        Role::Constant => "constant",
+        Role::State => "state",
+    }
+}
+
+/// The names of the inputs, under each role that has any.
+pub fn inputs_by_role(outcome: &Outcome) -> impl Iterator<Item = (Role, Vec<&str>)> {
+    let names =
+        |role| outcome.inputs.iter().filter(|it| it.role == role).map(|it| it.name.as_str()).collect_vec();
+    let roles = [Role::Free, Role::Writable, Role::Constant, Role::State];
+    roles.into_iter().map(move |role| (role, names(role))).filter(|(_, names)| !names.is_empty())
+}
+
+/// One program instance in the schedule.
+#[derive(serde::Serialize)]
+pub struct Slot<'a> {
+    pub instance: &'a str,
+    pub program: &'a str,
+    pub task: Option<&'a str>,
+    pub priority: Option<u32>,
+    /// `every 20 ms`
+    pub runs: String,
+}
+
+/// In the order in which the instances run within a tick.
+pub fn schedule(program: &Program) -> Vec<Slot<'_>> {
+    let configuration = &program.configuration;
+    let slot = |job: &Job| {
+        let (instance, task) = (&program.globals[job.instance], job.task.map(|it| &configuration.tasks[it]));
+        let every = |ticks| format!("every {}", elapsed(ticks, configuration.tick));
+        let runs = match task.map_or((Some(1), None), |task| (task.period, task.single)) {
+            (Some(ticks), None) => every(ticks),
+            (Some(ticks), Some(_)) => format!("{} and on an event", every(ticks)),
+            (None, Some(_)) => "on an event".into(),
+            (None, None) => "never".into(),
+        };
+        let pou = match program.kind(instance.ty) {
+            &TypeKind::Instance(pou) => &program.pous[pou].name,
+            _ => &instance.name,
+        };
+        let (task, priority) = task.map(|task| (task.name.as_str(), task.priority)).unzip();
+        Slot { instance: instance.name.as_str(), program: pou.as_str(), task, priority, runs }
+    };
+    configuration.jobs.iter().map(slot).collect()
+}
+
+/// The first few items, and the number of the rest.
+pub fn listed(items: impl ExactSizeIterator<Item: std::fmt::Display>, separator: &str) -> String {
+    let rest = items.len().saturating_sub(ITEMS);
+    let shown = items.take(ITEMS).join(separator);
+    if rest == 0 { shown } else { format!("{shown} and {} more", grouped(rest as u64)) }
+}

@@ -1,0 +1,186 @@
+//! The report for a terminal.
+
+use super::excerpt::{Excerpt, head, printable};
+use super::timeline::{Cell, Timeline};
+use super::{Colours, Finding, Report, Stop, story};
+use crate::props::Kind;
+use crate::simulate::{Failure, Trace};
+use crate::source::Sources;
+use crate::value::grouped;
+use crate::verify::{Latent, Verdict, Witness};
+use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
+
+/// Scans, variables and characters of a value in the timing table.
+const TABLE: (usize, usize, usize) = (6, 10, 20);
+const FRAME: Style = AnsiColor::Blue.on_default();
+
+pub fn report(report: &Report, colours: Colours) -> String {
+    let mut page = Page::new(&report.project.sources, colours);
+    report.findings().for_each(|finding| page.finding(report, &finding));
+    report.outcome.latent.iter().for_each(|latent| page.latent(latent));
+    page.evidence(report);
+    let verdict = report.outcome.verdict();
+    let summary = format!("{}, in {:.2} s", story::tally(&report.outcome), report.time.as_secs_f64());
+    page.heading(story::verdict(verdict), style(verdict), &summary);
+    page.text
+}
+
+pub fn stop(&Stop { failure, scan, tick, property }: &Stop, sources: &Sources, colours: Colours) -> String {
+    let what = match property {
+        Some(property) => {
+            let ending = if matches!(property.kind, Kind::Reachable(_)) { "reached" } else { "broken" };
+            format!("{}  {}: {ending} in {}", property.id, property.kind.name(), story::moment(scan, tick))
+        }
+        None => story::stop(failure, scan, tick),
+    };
+    let mut page = Page::new(sources, colours);
+    page.heading("STOPPED", style(Verdict::Violation), &what);
+    page.failure(failure, style(Verdict::Violation));
+    page.text
+}
+
+pub fn style(verdict: Verdict) -> Style {
+    let colour = match verdict {
+        Verdict::Safe => AnsiColor::Green,
+        Verdict::Unknown => AnsiColor::Yellow,
+        Verdict::Violation => AnsiColor::Red,
+    };
+    colour.on_default().bold()
+}
+
+/// Lines whose cells stand under each other.
+pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+    let width =
+        |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.chars().count()).max();
+    let widths = (0..).map_while(width).collect_vec();
+    let line =
+        |row: &Vec<String>| row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).join("  ");
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
+}
+
+struct Page<'a> {
+    text: String,
+    sources: &'a Sources,
+    colours: Colours,
+    /// The room for a line number.
+    gutter: usize,
+}
+
+impl<'a> Page<'a> {
+    fn new(sources: &'a Sources, colours: Colours) -> Self {
+        Self { text: String::new(), sources, colours, gutter: 2 }
+    }
+
+    fn finding(&mut self, report: &Report, &Finding { property, decision }: &Finding) {
+        let style = style(decision.verdict);
+        let title = format!("{}  {}: {}", property.id, property.kind.name(), story::headline(decision));
+        self.heading(story::verdict(decision.verdict), style, &title);
+        if let Some(witness) = &decision.witness {
+            self.witness(witness, style);
+            if witness.target != report.outcome.target {
+                self.note(&format!("on the target {}", witness.target.name()));
+            }
+        }
+        if let Some(triggers) = &decision.triggers {
+            self.note(&format!("triggers ({}):", story::completeness(triggers)));
+            for trigger in &triggers.list {
+                let arming = trigger.arming.as_ref().map(|it| format!("  (* {it} *)")).unwrap_or_default();
+                self.indented(&format!("  {}{arming}", trigger.condition));
+            }
+        }
+        if decision.witness.is_none() {
+            for (name, spans) in &decision.writers {
+                self.note(&format!("{name} is {}", report.writers(spans)));
+            }
+        }
+        self.note(&story::method(decision));
+        self.table(decision.witness.as_ref().and_then(|witness| witness.trace.as_ref()));
+        self.text.push('\n');
+    }
+
+    fn latent(&mut self, latent: &Latent) {
+        let style = AnsiColor::Magenta.on_default().bold();
+        self.heading("LATENT", style, &story::latent_headline(latent));
+        self.witness(&latent.witness, style);
+        self.note(&story::replayed(&latent.witness));
+        self.text.push('\n');
+    }
+
+    fn witness(&mut self, witness: &Witness, style: Style) {
+        self.failure(&witness.failure, style);
+        self.note(&format!("trigger: {}", story::trigger(witness)));
+        story::outside_writes(witness).inspect(|text| self.note(text));
+    }
+
+    fn failure(&mut self, failure: &Failure, style: Style) {
+        let location = self.sources.locate(failure.span);
+        let Excerpt { before, marked, after } = Excerpt::of(self.sources, failure.span);
+        let element = location.element.as_ref().map(|element| format!(" ({element})")).unwrap_or_default();
+        self.gutter = location.line.to_string().len().max(2);
+        self.framed("", "┌─", &printable(&format!("{location}{element}")));
+        self.framed(&location.line.to_string(), "│", &format!("{before}{marked}{after}"));
+        let carets = "^".repeat(marked.chars().count().max(1));
+        let label = self.colours.paint(style, &format!("{carets} {}", story::label(failure)));
+        self.framed("", "│", &format!("{}{label}", " ".repeat(before.chars().count())));
+    }
+
+    fn table(&mut self, trace: Option<&Trace>) {
+        let Some(trace) = trace.filter(|trace| trace.scans > 1 && !trace.waves.is_empty()) else { return };
+        let timeline = Timeline::of(trace, TABLE.0, TABLE.1);
+        let scans =
+            timeline.columns.iter().map(|it| if it.is_fold() { "…".into() } else { grouped(it.first) });
+        let mut rows = vec![["scan".to_owned()].into_iter().chain(scans).collect_vec()];
+        for (wave, cells) in &timeline.rows {
+            let cells = cells.iter().zip(&timeline.columns).map(|(cell, column)| match cell {
+                Cell::Changing => "~".into(),
+                Cell::Steady(value) if !column.is_fold() => head(&value.to_string(), TABLE.2),
+                Cell::Steady(_) | Cell::Unset => String::new(),
+            });
+            rows.push([wave.name.clone()].into_iter().chain(cells).collect());
+        }
+        self.text.push('\n');
+        aligned(&rows).iter().for_each(|line| self.indented(line));
+    }
+
+    fn evidence(&mut self, report: &Report) {
+        let plain = Style::new();
+        self.heading("target", plain, &report.project.choice.to_string());
+        let slots = story::schedule(&report.program);
+        for slots in slots.chunk_by(|a, b| a.runs == b.runs) {
+            let instances = story::listed(slots.iter().map(|slot| slot.instance), ", ");
+            self.heading("runs", plain, &format!("{}: {instances}", slots[0].runs));
+        }
+        if report.outcome.inputs.is_empty() {
+            self.heading("inputs", plain, "none");
+        }
+        for (role, names) in story::inputs_by_role(&report.outcome) {
+            let text = format!("{}: {}", story::role(role), story::listed(names.iter(), ", "));
+            self.heading("inputs", plain, &text);
+        }
+        report.outcome.assumptions.iter().for_each(|text| self.heading("assumes", plain, text));
+        report
+            .outcome
+            .warnings
+            .iter()
+            .for_each(|text| self.heading("warning", style(Verdict::Unknown), text));
+    }
+
+    fn heading(&mut self, word: &str, style: Style, text: &str) {
+        self.gutter = 2;
+        self.text += &format!("{}  {}\n", self.colours.paint(style, &format!("{word:9}")), printable(text));
+    }
+
+    fn note(&mut self, text: &str) {
+        self.framed("", "=", &printable(text));
+    }
+
+    fn indented(&mut self, text: &str) {
+        self.text += &format!("{}{}\n", " ".repeat(self.gutter + 3), printable(text));
+    }
+
+    fn framed(&mut self, number: &str, frame: &str, text: &str) {
+        let margin = self.colours.paint(FRAME, &format!("{number:>0$} {frame}", self.gutter));
+        self.text += &format!("{margin} {text}\n");
+    }
+}

@@ -1,0 +1,16 @@
+//! What can be wrong with a table of inputs.
+
+stc_grammar::codes! {
+    COLUMN = "E1110", "a column of the inputs names no single input",
+        "The first row of the file that `stc run --inputs` reads names the inputs, one to a column, and \
+         optionally `scan`. A name may leave out its instance where only one input fits. \
+         `stc check --list-inputs` lists the inputs of a program. To drive another variable, name it under \
+         `environment.inputs` in a property file and pass that with `--props`.";
+    CELL = "E1111", "a cell of the inputs is no value of its input",
+        "A cell holds an ST literal or a plain number that fits the input's type, nothing to leave the \
+         input as the row above set it, or `keep` to stop writing it. A number such as `1,234` is refused \
+         where it could be either a fraction or a thousand.";
+    ROW = "E1112", "a row of the inputs is out of shape or out of order",
+        "Each row has as many cells as the first. Where there is a `scan` column, its numbers start from \
+         one or more and rise from row to row.";
+}
