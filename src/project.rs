@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub struct Settings {
     pub paths: Vec<PathBuf>,
     pub libraries: Vec<PathBuf>,
+    pub import: import::Options,
     pub properties: Option<PathBuf>,
     /// `None` picks by the evidence in the source.
     pub target: Option<Target>,
@@ -67,7 +68,8 @@ impl Project {
     /// Reads and parses the files. Look at [`Self::has_errors`] next.
     pub fn load(settings: Settings) -> Self {
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let loaded = import::load(&settings.paths, &settings.libraries, &mut sources, &mut diagnostics);
+        let Settings { paths, libraries, import, .. } = &settings;
+        let loaded = import::load_with(paths, libraries, import.clone(), &mut sources, &mut diagnostics);
         let import::Loaded { unit, evidence, byte_addressed } = loaded;
         let choice = Choice::new(settings.target, evidence);
         let file_count = sources.files().count();
@@ -158,7 +160,8 @@ impl Project {
 
     /// The shell command that runs a witness again.
     pub fn replay_command(&self, target: Target, subject: Subject, inputs: &Path) -> String {
-        let Settings { paths, libraries, properties, entry, cycle, stub_missing, .. } = &self.settings;
+        let Settings { paths, libraries, import, properties, entry, cycle, stub_missing, .. } =
+            &self.settings;
         let text = |path: &PathBuf| path.display().to_string();
         let is_implied = self.settings.target.is_none() && target == self.choice.target;
         let (properties, entry) = match subject {
@@ -169,12 +172,15 @@ impl Project {
         let options = [
             ("--props", properties),
             ("--property", property),
+            ("--application", import.application.clone()),
             ("--entry", entry),
             ("--target", (!is_implied).then(|| target.name().into())),
             ("--cycle", cycle.map(|nanos| Value::duration(nanos.into()).to_string())),
             ("--inputs", Some(inputs.display().to_string())),
         ];
-        let options = libraries.iter().map(|path| ("--lib", Some(text(path)))).chain(options);
+        let define = |(name, value): &(String, Option<String>)| [name].into_iter().chain(value).join("=");
+        let defines = import.parse.defines.iter().map(|it| ("--define", Some(define(it))));
+        let options = libraries.iter().map(|path| ("--lib", Some(text(path)))).chain(defines).chain(options);
         let words = options.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
         let words = paths.iter().map(text).chain(stub_missing.then(|| "--stub-missing".into())).chain(words);
         shell_command("stc run", words)

@@ -2,10 +2,11 @@
 
 use super::{Error, output};
 use clap::{ValueEnum, ValueHint};
+use stc::import;
 use stc::project::{Project, Settings};
 use stc::report::{self, diagnostics};
 use stc::target::Target;
-use stc_grammar::Diagnostic;
+use stc_grammar::{Diagnostic, ParseOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -34,6 +35,12 @@ pub struct Reading {
     /// A file or folder of library POUs; may be repeated
     #[arg(long = "lib", value_name = "PATH", value_hint = ValueHint::AnyPath)]
     libraries: Vec<PathBuf>,
+    /// The application to take from a CODESYS export that holds several
+    #[arg(long, value_name = "NAME")]
+    application: Option<String>,
+    /// A name that `{IF defined(NAME)}` and `hasvalue` see; may be repeated
+    #[arg(long = "define", value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
     /// Take a POU that is declared nowhere as one with no body, which may do anything
     #[arg(long)]
     stub_missing: bool,
@@ -57,7 +64,13 @@ impl Reading {
             TargetName::Codesys => Some(Target::Codesys),
         };
         let (libraries, cycle, stub_missing) = (self.libraries.clone(), self.cycle, self.stub_missing);
-        Settings { target, libraries, cycle, stub_missing, ..Settings::default() }
+        let define = |text: &String| match text.split_once('=') {
+            Some((name, value)) => (name.into(), Some(value.into())),
+            None => (text.clone(), None),
+        };
+        let parse = ParseOptions { defines: self.defines.iter().map(define).collect(), ..Default::default() };
+        let import = import::Options { parse, application: self.application.clone() };
+        Settings { target, libraries, import, cycle, stub_missing, ..Settings::default() }
     }
 }
 

@@ -34,6 +34,13 @@ pub struct Loaded {
     pub byte_addressed: bool,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub parse: ParseOptions,
+    /// Chooses among the applications of a CODESYS export.
+    pub application: Option<String>,
+}
+
 /// Reads files and folders, each file once. `libraries` supply what `paths` do not declare.
 pub fn load(
     paths: &[PathBuf],
@@ -41,7 +48,17 @@ pub fn load(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
-    let mut loader = Loader::new(sources, diagnostics);
+    load_with(paths, libraries, Options::default(), sources, diagnostics)
+}
+
+pub fn load_with(
+    paths: &[PathBuf],
+    libraries: &[PathBuf],
+    Options { parse, application }: Options,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Loaded {
+    let mut loader = Loader { options: parse, application, ..Loader::new(sources, diagnostics) };
     paths.iter().for_each(|path| loader.path(path));
     let mut items = loader.take_items();
     for path in libraries {
@@ -68,6 +85,7 @@ struct Loader<'a> {
     sources: &'a mut Sources,
     diagnostics: &'a mut Vec<Diagnostic>,
     options: ParseOptions,
+    application: Option<String>,
     seen: FxHashSet<PathBuf>,
     loaded: Loaded,
     schedule: Schedule,
@@ -75,8 +93,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        let (options, seen, loaded, schedule) = Default::default();
-        Self { sources, diagnostics, options, seen, loaded, schedule }
+        let (options, application, seen, loaded, schedule) = Default::default();
+        Self { sources, diagnostics, options, application, seen, loaded, schedule }
     }
 
     fn path(&mut self, path: &Path) {
@@ -132,8 +150,9 @@ impl<'a> Loader<'a> {
             }
             Format::Rungs => self.loaded.unit.items.push(Item::Pou(rungs::read(whole, self.diagnostics))),
             Format::Plcopen => {
+                let application = self.application.as_deref();
                 let Loaded { unit, evidence, byte_addressed } =
-                    plcopen::read(file, &self.options, None, self.sources, self.diagnostics);
+                    plcopen::read(file, &self.options, application, self.sources, self.diagnostics);
                 self.loaded.unit.items.extend(unit.items);
                 self.loaded.unit.codesys_only = self.loaded.unit.codesys_only.or(unit.codesys_only);
                 self.loaded.byte_addressed |= byte_addressed;
