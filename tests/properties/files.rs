@@ -24,7 +24,7 @@ fn load(text: &str) -> Result<Spec, Vec<String>> {
 }
 
 fn statements(text: &str) -> Vec<String> {
-    let spec = load(text).unwrap();
+    let spec = load(text).expect("the file loads");
     spec.properties.iter().map(|p| format!("{} {} {}", p.id, p.kind.name(), p.statement)).collect()
 }
 

@@ -4,6 +4,8 @@
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+pub mod benchmarks;
+
 use stc::esbmc::{self, Esbmc};
 use std::ffi::OsStr;
 use std::os::unix::fs::PermissionsExt;
