@@ -131,6 +131,7 @@ impl Body<'_, '_> {
         let watched = std::mem::take(&mut self.watches_overflow);
         let lowered = self.capture(|body| match body.expr(expr, Some(ty))? {
             Operand::Unknown(_) => body.cx.needs_missing(expr.span, "this constant"),
+            Operand::Scalar(term, _) if term.as_const().is_none() => Ok(term),
             operand => body.term(operand, ty, expr.span),
         });
         self.watches_overflow = watched;

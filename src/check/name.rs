@@ -70,16 +70,10 @@ impl Body<'_, '_> {
             }
             ExprKind::Direct(address) => self.direct(address, span),
             ExprKind::Member(base, member) => {
-                let base = match &base.kind {
-                    ExprKind::Name(name) => {
-                        let qualifier = Ident { name: name.clone(), span: base.span };
-                        match self.lookup(&qualifier, None)? {
-                            Some(named) => named,
-                            None => return self.in_library(&qualifier, member),
-                        }
-                    }
-                    _ => self.designate(base, None)?,
-                };
+                if let ExprKind::Name(name) = &base.kind {
+                    return self.qualified(&Ident { name: name.clone(), span: base.span }, member);
+                }
+                let base = self.designate(base, None)?;
                 self.member(base, member)
             }
             ExprKind::Bit(base, bit) => {
@@ -110,6 +104,20 @@ impl Body<'_, '_> {
             Some(named) => named,
             None => self.unknown_name(Wanted::Variable, name),
         })
+    }
+
+    /// `qualifier.name`
+    fn qualified(&mut self, qualifier: &Ident, name: &Ident) -> Checked<Named> {
+        let base = match (self.lookup(qualifier, None)?, self.cx.names.declared(self.scope, &qualifier.name))
+        {
+            // A number has no members, so with `state : State` this is about the type.
+            (Some(Named::Place(place, _)), Some(declared)) if self.cx.types.integer(place.ty).is_some() => {
+                Named::Declared(declared)
+            }
+            (Some(base), _) => base,
+            (None, _) => return self.in_library(qualifier, name),
+        };
+        self.member(base, name)
     }
 
     fn in_library(&mut self, qualifier: &Ident, name: &Ident) -> Checked<Named> {

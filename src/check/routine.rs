@@ -285,13 +285,17 @@ impl Body<'_, '_> {
             }
             (Some(Home::Member(..)), Section::Temp, _) => {
                 let (place, initial) = (self.var_place(var)?, self.cx.var_initial(var)?);
+                if initial.started {
+                    return self.cx.unsupported(
+                        decl.name.span,
+                        "a VAR_TEMP instance whose members have computed initial values",
+                    );
+                }
                 let value = self.constant_value(initial.value.clone(), place.ty);
                 self.write(place, value);
-                self.start_local(var)
+                self.start_var(var)
             }
-            (Some(Home::Local(..)), Section::Var | Section::Temp | Section::Output, _) => {
-                self.start_local(var)
-            }
+            (Some(Home::Local(..)), Section::Var | Section::Temp | Section::Output, _) => self.start_var(var),
             _ => Ok(()),
         }
     }

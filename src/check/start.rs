@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::collect::attribute;
-use super::initial::{Initial, Leaves};
+use super::initial::Leaves;
 use super::pointer::{field, step};
 use super::scope::{PROJECT, Symbol};
 use super::types::DINT;
@@ -13,21 +13,6 @@ use crate::ir::{
 };
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Arg, Expr, Name, Section};
-
-/// What a walk over a value looks for.
-#[derive(Clone, Copy)]
-enum Stage<'s> {
-    /// The `start` of each instance. The model runs those of static instances by itself.
-    Started,
-    /// Computed values and FB_init, which takes these further arguments.
-    Computed(&'s [Arg]),
-}
-
-impl Stage<'_> {
-    fn applies(self, initial: &Initial) -> bool {
-        if matches!(self, Self::Started) { initial.started } else { initial.computed }
-    }
-}
 
 /// The arguments in `x : Block(n := 1)`, or in an array of that.
 fn constructor_arguments(ty: &ast::TypeExpr) -> &[Arg] {
@@ -132,17 +117,12 @@ impl Body<'_, '_> {
         self.emit(StmtKind::Call(Call { routine, instance, dynamic: false, args: Vec::new(), result: None }));
     }
 
-    fn start_var(&mut self, var: VarId) -> Checked<()> {
-        self.span = self.cx.var(var).decl.name.span;
+    pub(super) fn start_var(&mut self, var: VarId) -> Checked<()> {
+        let outer = std::mem::replace(&mut self.span, self.cx.var(var).decl.name.span);
         let place = self.var_place(var)?;
-        self.complete(&place, var)
-    }
-
-    /// Completes the initial value of a variable that is made afresh at each call.
-    pub(super) fn start_local(&mut self, var: VarId) -> Checked<()> {
-        let place = self.var_place(var)?;
-        self.walk(&place, Stage::Started)?;
-        self.complete(&place, var)
+        self.complete(&place, var)?;
+        self.span = outer;
+        Ok(())
     }
 
     /// The value of an input that a call leaves out, where that is not constant.
@@ -162,7 +142,7 @@ impl Body<'_, '_> {
         let Var { decl, scope, .. } = *self.cx.var(var);
         let leaves = if self.cx.default_of(place.ty)?.computed { Leaves::All } else { Leaves::Computed };
         self.within(scope, |body| {
-            body.walk(place, Stage::Computed(constructor_arguments(&decl.spec.ty)))?;
+            body.complete_default(place, constructor_arguments(&decl.spec.ty))?;
             if let Some(init) = &decl.spec.init {
                 body.initialise(place, init, Constant::Default, leaves)?;
             }
@@ -180,44 +160,28 @@ impl Body<'_, '_> {
         self.cx.finishers(pou)?.into_iter().try_for_each(|method| self.call_method(method, instance, &[]))
     }
 
-    fn walk(&mut self, place: &Place, stage: Stage<'_>) -> Checked<()> {
-        if !stage.applies(&*self.cx.default_of(place.ty)?) {
+    /// Runs what the default value of a type leaves undone. `args` are for any FB_init.
+    fn complete_default(&mut self, place: &Place, args: &[Arg]) -> Checked<()> {
+        if !self.cx.default_of(place.ty)?.computed {
             return Ok(());
         }
-        match (self.cx.types.all[place.ty].kind.clone(), stage) {
-            (TypeKind::Alias(base), _) => self.walk(&Place { ty: base, ..place.clone() }, stage)?,
-            (TypeKind::Array { .. }, _) => {
-                self.each_element(place, &mut |body, element| body.walk(element, stage))?
+        match self.cx.types.all[place.ty].kind {
+            TypeKind::Alias(base) => self.complete_default(&Place { ty: base, ..place.clone() }, args)?,
+            TypeKind::Array { .. } => {
+                self.each_element(place, &mut |body, element| body.complete_default(element, args))?
             }
-            (TypeKind::Struct { .. }, _) => {
+            TypeKind::Struct { .. } => {
                 for (index, &var) in (0..).zip(self.cx.fields(place.ty)?.values()) {
                     let part = field(place, index, self.cx.var_type(var)?);
-                    match stage {
-                        Stage::Started => self.walk(&part, stage)?,
-                        Stage::Computed(_) => self.complete(&part, var)?,
-                    }
+                    self.complete(&part, var)?;
                 }
             }
-            (TypeKind::Instance(pou), Stage::Started) => self.start_instance(place, pou)?,
-            (TypeKind::Instance(pou), Stage::Computed(args)) => self.construct(place, pou, args)?,
+            TypeKind::Instance(pou) => self.construct(place, pou, args)?,
             _ => {}
         }
-        if let (Stage::Computed(_), Some((init, scope))) = (stage, self.cx.info(place.ty).init) {
+        if let Some((init, scope)) = self.cx.info(place.ty).init {
             self.within(scope, |body| body.initialise(place, init, Constant::Default, Leaves::All))?;
         }
-        Ok(())
-    }
-
-    fn start_instance(&mut self, instance: &Place, pou: PouId) -> Checked<()> {
-        for var in self.cx.static_members(pou)? {
-            if let Some(Home::Member(_, index)) = self.cx.var(var).home
-                && self.cx.var_initial(var)?.started
-            {
-                let member = field(instance, index, self.cx.var_type(var)?);
-                self.walk(&member, Stage::Started)?;
-            }
-        }
-        self.cx.pous[pou].start.into_iter().for_each(|start| self.call_plain(start, Some(instance.clone())));
         Ok(())
     }
 
