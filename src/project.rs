@@ -97,6 +97,9 @@ impl Project {
 
     /// The program as the settings describe it, unless there are errors.
     pub fn program(&mut self, extent: Extent) -> Option<Program> {
+        if extent == Extent::Used {
+            import::plcopen::require_chosen_application(&mut self.diagnostics);
+        }
         if self.has_errors() {
             return None;
         }

@@ -33,4 +33,8 @@ stc_grammar::codes! {
     UNNAMED_OUTPUT = "W0313", "a wire does not name the output that it leaves",
         "The block has several outputs, and neither a `formalParameter` nor the wire's starting point says \
          which is meant. stc takes the first, which carries the power in a ladder.";
+    FIRST_APPLICATION = "W0314", "only the first application of an export was taken",
+        "Each CODESYS application is a program for a controller of its own. All were parsed, but only the \
+         first is checked or translated. Choose another with `--application NAME`, which `run` and \
+         `verify` require.";
 }

@@ -1,6 +1,6 @@
 //! Configurations, resources and tasks, and a CODESYS application, which is all three in one.
 
-use super::codes::{BAD_VALUE, SEVERAL_APPLICATIONS};
+use super::codes::{BAD_VALUE, FIRST_APPLICATION, SEVERAL_APPLICATIONS};
 use super::reader::{Reader, Result, content, path};
 use super::vendor;
 use crate::import::xml::{self, Text};
@@ -63,8 +63,12 @@ impl Reader<'_> {
             self.declarations(configurations.iter().flat_map(|node| xml::children(*node, "globalVars"))),
         );
         let Some(node) = self.choose(&all, chosen)? else { return Ok(()) };
-
-        items.extend(self.declarations(xml::children(node, "globalVars").chain(vendor::declarations(node))));
+        for other in all {
+            let declared =
+                self.declarations(xml::children(other, "globalVars").chain(vendor::declarations(other)));
+            // The others are read for their errors alone.
+            items.extend(declared.into_iter().filter(|_| other == node));
+        }
         if let Some(device) = node.parent_element().filter(|parent| xml::tag(*parent) == "configuration") {
             self.map_channels(device, items)?;
         }
@@ -82,27 +86,28 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn choose<'a, 'x>(&self, all: &[Node<'a, 'x>], chosen: Option<&str>) -> Result<Option<Node<'a, 'x>>> {
+    fn choose<'a, 'x>(&mut self, all: &[Node<'a, 'x>], chosen: Option<&str>) -> Result<Option<Node<'a, 'x>>> {
         let name = |node: Node| node.attribute("name").unwrap_or_default().to_owned();
         let full_name =
             |node: &Node| match node.parent_element().filter(|it| xml::tag(*it) == "configuration") {
                 Some(device) => format!("{}.{}", name(device), name(*node)),
                 None => name(*node),
             };
-        let matches = |node: &&Node| {
-            chosen.is_none_or(|chosen| {
-                [name(**node), full_name(node)].iter().any(|it| it.eq_ignore_ascii_case(chosen))
-            })
+        let Some(first) = all.first() else { return Ok(None) };
+        let help = format!("choose with `--application`: {}", all.iter().map(full_name).join(", "));
+        let Some(chosen) = chosen else {
+            if all.len() > 1 {
+                let message = format!("this is only the first of {} applications in the export", all.len());
+                self.diagnostics.push(FIRST_APPLICATION.at(self.span(*first), message).help(help));
+            }
+            return Ok(Some(*first));
         };
-        let Some(last) = all.last() else { return Ok(None) };
-        let Ok(only) = all.iter().filter(matches).exactly_one() else {
-            let message = match chosen {
-                Some(chosen) => format!("the export holds no single application called `{chosen}`"),
-                None => format!("the export holds {} applications", all.len()),
-            };
-            let help = format!("choose with `--application`: {}", all.iter().map(full_name).join(", "));
-            return Err(SEVERAL_APPLICATIONS.at(self.span(*last), message).help(help));
-        };
+        let matches =
+            |node: &&Node| [name(**node), full_name(node)].iter().any(|it| it.eq_ignore_ascii_case(chosen));
+        let only = all.iter().filter(matches).exactly_one().map_err(|_| {
+            let message = format!("the export holds no single application called `{chosen}`");
+            SEVERAL_APPLICATIONS.at(self.span(*first), message).help(help)
+        })?;
         Ok(Some(*only))
     }
 

@@ -68,6 +68,14 @@ pub fn read(
     loaded
 }
 
+/// Turns the warning that an export's first application was taken into an error. A verdict must not
+/// seem to cover applications that were left out.
+pub fn require_chosen_application(diagnostics: &mut [Diagnostic]) {
+    for warning in diagnostics.iter_mut().filter(|it| *it.code == codes::FIRST_APPLICATION) {
+        warning.code = &codes::SEVERAL_APPLICATIONS;
+    }
+}
+
 fn product(project: Node) -> String {
     let name = xml::child(project, "fileHeader").and_then(|header| header.attribute("productName"));
     name.unwrap_or_default().to_ascii_lowercase()

@@ -32,8 +32,9 @@ impl Reader<'_> {
             ];
             self.keyword(node, "pouType", &kinds)?.ok_or_else(|| self.lacks(node, "`pouType`"))?
         };
+        let title = format!("POU {}", self.ident(node, "name")?.name);
+        self.describe(node, title.clone());
         let mut pou = self.head(node, kind)?;
-        let title = format!("POU {}", pou.name.name);
         self.code(node, &mut pou, title.clone())?;
 
         let methods = self.list(node, "Methods", "Method")?.into_iter().chain(vendor::data(node, "method"));
@@ -55,8 +56,9 @@ impl Reader<'_> {
 
     fn method(&mut self, node: Node, owner: &str) -> Result<Pou> {
         self.allow(node, &["interface", "body*"])?;
+        let title = format!("{owner}, method {}", self.ident(node, "name")?.name);
+        self.describe(node, title.clone());
         let mut method = self.head(node, PouKind::Method)?;
-        let title = format!("{owner}, method {}", method.name.name);
         self.code(node, &mut method, title)?;
         Ok(method)
     }
@@ -64,6 +66,8 @@ impl Reader<'_> {
     fn property(&mut self, node: Node, owner: &str) -> Result<Vec<Pou>> {
         self.allow(node, &["interface", "GetAccessor", "SetAccessor"])?;
         let mut head = Pou::new(PouKind::Getter, self.ident(node, "name")?);
+        let title = format!("{owner}, property {}", head.name.name);
+        self.describe(node, title.clone());
         self.interface(node, &mut head)?;
         if head.result.is_none() {
             return Err(self.lacks(node, "`<returnType>`"));
@@ -74,7 +78,7 @@ impl Reader<'_> {
             self.allow(node, &["interface", "body*"])?;
             let mut accessor = Pou { kind, ..head.clone() };
             self.interface(node, &mut accessor)?;
-            self.code(node, &mut accessor, format!("{owner}, property {}", head.name.name))?;
+            self.code(node, &mut accessor, title.clone())?;
             accessors.push(accessor);
         }
         Ok(accessors)
@@ -129,7 +133,6 @@ impl Reader<'_> {
 
     /// Reads the body and the actions, and declares the variables that their drawings need.
     fn code(&mut self, node: Node, pou: &mut Pou, title: String) -> Result<()> {
-        self.describe(node, title.clone());
         let mut scope = Scope::new(title);
         for transition in self.list(node, "transitions", "transition")? {
             scope.transitions.insert(self.ident(transition, "name")?.name, transition);
