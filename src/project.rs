@@ -132,12 +132,13 @@ impl Project {
         &mut self,
         target: Target,
         entry: Option<String>,
-        _spec: Option<&Spec>,
+        spec: Option<&Spec>,
         extent: Extent,
     ) -> (Option<Program>, Vec<Diagnostic>) {
         let defaults = check::Options::new(target);
         let options = check::Options {
             entry,
+            spec,
             cycle: self.settings.cycle.unwrap_or(defaults.cycle),
             used_only: extent == Extent::Used,
             stub_missing: self.settings.stub_missing,

@@ -1,6 +1,7 @@
 //! The state of lowering one routine: its scope, its temporaries and the statements so far.
 
 use super::jumps::Destination;
+use super::monitor::Observer;
 use super::scope::{Scope, ScopeId};
 use super::variable::made;
 use super::{Checked, Checker};
@@ -22,7 +23,7 @@ pub(super) struct Body<'c, 'a> {
     pub span: Span,
     /// They follow the routine's declared locals.
     pub temporaries: Vec<Variable>,
-    first_temporary: u32,
+    pub first_temporary: u32,
     /// For each label, whether anything breaks out of it.
     pub broken: Vec<bool>,
     /// Where RETURN goes.
@@ -35,6 +36,8 @@ pub(super) struct Body<'c, 'a> {
     pub implicit_checks: bool,
     /// Integer overflow is marked.
     pub watches_overflow: bool,
+    /// Present while an expression of the property file is lowered.
+    pub observer: Option<Observer>,
 }
 
 pub(super) fn read(place: &Place, scalar: Scalar) -> Term {
@@ -57,7 +60,8 @@ impl<'c, 'a> Body<'c, 'a> {
             loops: Vec::new(),
             jumps: Vec::new(),
             implicit_checks: cx.target.calls_implicit_checks() && !own,
-            watches_overflow: cx.options.overflow && !own,
+            watches_overflow: cx.watches_overflow && !own,
+            observer: None,
             cx,
         }
     }

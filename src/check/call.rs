@@ -41,6 +41,9 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Checked<Option<Operand>> {
         let named = match &callee.kind {
+            ExprKind::Name(name) if name.is("PREV") && self.observer.is_some() => {
+                return self.previous(args, span).map(Some);
+            }
             ExprKind::Name(name) => {
                 let name = Ident { name: name.clone(), span: callee.span };
                 if let Some(symbol) = self.value_symbol(&name, Self::is_callable)? {

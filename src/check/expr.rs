@@ -83,6 +83,9 @@ impl Body<'_, '_> {
     }
 
     pub fn read(&mut self, named: Named, hint: Option<TypeId>, span: Span) -> Checked<Operand> {
+        if let Named::Place(place, _) | Named::Bit(place, ..) = &named {
+            self.note_named(place);
+        }
         match named {
             Named::Place(place, _) if self.cx.is_stub(place.ty) => {
                 Ok(self.read_stub(StubPath::of(place), None))
@@ -255,7 +258,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn short_circuit(&mut self, op: BinOp, left: Term, right: &Expr) -> Checked<Term> {
+    pub fn short_circuit(&mut self, op: BinOp, left: Term, right: &Expr) -> Checked<Term> {
         let (mut code, right) = self.capture(|body| body.condition(right))?;
         let decided = left.as_const() == Some((op == BinOp::Or).into());
         if code.is_empty() || left.as_const().is_some() {

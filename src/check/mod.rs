@@ -23,6 +23,7 @@ mod layout;
 mod limits;
 mod loops;
 mod missing;
+mod monitor;
 mod name;
 mod operand;
 mod order;
@@ -45,6 +46,7 @@ mod types;
 mod variable;
 
 use crate::ir::{self, PouId, Program, RoutineId, TypeId};
+use crate::props::{Kind, Spec};
 use crate::source::Sources;
 use crate::target::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -54,7 +56,7 @@ use std::collections::VecDeque;
 use typed_arena::Arena;
 
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct Options<'s> {
     pub target: Target,
     /// Run this program, block or function alone, in place of the configuration.
     pub entry: Option<String>,
@@ -67,11 +69,11 @@ pub struct Options {
     /// Functions and blocks have EN and ENO.
     pub en_eno: bool,
     pub byte_addressed: bool,
-    /// Mark each integer operation and conversion with an [`ir::StmtKind::Overflow`].
-    pub overflow: bool,
+    /// The properties and the environment, which become [`Program::monitor`].
+    pub spec: Option<&'s Spec>,
 }
 
-impl Options {
+impl Options<'_> {
     pub fn new(target: Target) -> Self {
         Self {
             target,
@@ -81,7 +83,7 @@ impl Options {
             stub_missing: false,
             en_eno: true,
             byte_addressed: false,
-            overflow: false,
+            spec: None,
         }
     }
 }
@@ -89,15 +91,16 @@ impl Options {
 /// Checks a unit and lowers it, or gives `None` if it has errors.
 pub fn check(
     unit: &Unit,
-    options: &Options,
+    options: &Options<'_>,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Program> {
     let arena = Arena::new();
     let mut checker = Checker::new(options, sources, &arena);
     let declared = checker.collect(unit);
-    let configuration = checker.configure(declared).unwrap_or_default();
-    let monitor = ir::Monitor::default();
+    checker.await_assertions();
+    let mut configuration = checker.configure(declared).unwrap_or_default();
+    let monitor = checker.monitor(&mut configuration);
     checker.finish(configuration, monitor, diagnostics)
 }
 
@@ -125,7 +128,7 @@ enum Work {
 }
 
 struct Checker<'a> {
-    options: &'a Options,
+    options: &'a Options<'a>,
     target: Target,
     sources: &'a mut Sources,
     /// Holds the syntax that the checker parses or makes itself.
@@ -147,13 +150,16 @@ struct Checker<'a> {
     routine_info: Vec<routine::RoutineInfo<'a>>,
     type_info: FxHashMap<TypeId, type_decl::TypeInfo<'a>>,
     missing: missing::Missing,
+    watch: monitor::Watch,
+    /// A property asks for an [`ir::StmtKind::Overflow`] at each integer operation and conversion.
+    watches_overflow: bool,
     queue: VecDeque<Work>,
     /// How many declarations are being resolved, each for the sake of the one before.
     depth: usize,
 }
 
 impl<'a> Checker<'a> {
-    fn new(options: &'a Options, sources: &'a mut Sources, arena: &'a Arena<Unit>) -> Self {
+    fn new(options: &'a Options<'a>, sources: &'a mut Sources, arena: &'a Arena<Unit>) -> Self {
         Self {
             options,
             target: options.target,
@@ -173,6 +179,10 @@ impl<'a> Checker<'a> {
             routine_info: Vec::new(),
             type_info: FxHashMap::default(),
             missing: missing::Missing::default(),
+            watch: monitor::Watch::default(),
+            watches_overflow: options.spec.is_some_and(|spec| {
+                spec.properties.iter().any(|property| matches!(property.kind, Kind::Overflow))
+            }),
             queue: VecDeque::new(),
             depth: 0,
         }

@@ -100,23 +100,34 @@ impl Body<'_, '_> {
     }
 
     fn name(&mut self, name: &Ident, hint: Option<TypeId>) -> Checked<Named> {
-        Ok(match self.lookup(name, hint)? {
+        Ok(match self.resolve(name, hint, false)? {
             Some(named) => named,
             None => self.unknown_name(Wanted::Variable, name),
         })
     }
 
+    /// A bare name in code or in a property. `qualifies` if a dot follows it.
+    fn resolve(&mut self, name: &Ident, hint: Option<TypeId>, qualifies: bool) -> Checked<Option<Named>> {
+        match self.observed_name(name, hint, qualifies)? {
+            None => self.lookup(name, hint),
+            observed => Ok(observed),
+        }
+    }
+
     /// `qualifier.name`
     fn qualified(&mut self, qualifier: &Ident, name: &Ident) -> Checked<Named> {
-        let base = match (self.lookup(qualifier, None)?, self.cx.names.declared(self.scope, &qualifier.name))
-        {
-            // A number has no members, so with `state : State` this is about the type.
-            (Some(Named::Place(place, _)), Some(declared)) if self.cx.types.integer(place.ty).is_some() => {
-                Named::Declared(declared)
-            }
-            (Some(base), _) => base,
-            (None, _) => return self.in_library(qualifier, name),
-        };
+        let base =
+            match (self.resolve(qualifier, None, true)?, self.cx.names.declared(self.scope, &qualifier.name))
+            {
+                // A number has no members, so with `state : State` this is about the type.
+                (Some(Named::Place(place, _)), Some(declared))
+                    if self.cx.types.integer(place.ty).is_some() =>
+                {
+                    Named::Declared(declared)
+                }
+                (Some(base), _) => base,
+                (None, _) => return self.in_library(qualifier, name),
+            };
         self.member(base, name)
     }
 

@@ -35,6 +35,7 @@ impl Body<'_, '_> {
 
     pub fn statement(&mut self, stmt: &ast::Stmt) {
         self.span = stmt.span;
+        self.mark_assertions();
         self.attempt(|body| match &stmt.kind {
             ast::StmtKind::Assign { op, target, value } => body.assign_statement(*op, target, value),
             ast::StmtKind::Expr(expr) => body.discard(expr),

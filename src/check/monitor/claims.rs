@@ -1,0 +1,73 @@
+//! What each kind of property asserts after a scan.
+
+use crate::check::Checked;
+use crate::check::body::{Body, read};
+use crate::check::types::number;
+use crate::ir::{BinOp, Scalar, StmtKind, Term};
+use crate::props::{Kind, Response};
+use stc_grammar::ast::{Expr, UnaryOp};
+
+impl Body<'_, '_> {
+    pub(super) fn claim(&mut self, index: usize, kind: &Kind, tick: i64) -> Checked<()> {
+        let holds = match kind {
+            Kind::Invariant(always) => self.observe(false, |body| body.condition(always))?,
+            Kind::Reachability(never) | Kind::Absence(never) => {
+                self.observe(true, |body| body.condition(never))?.negate()
+            }
+            // A run that breaks this assertion is the witness, and the verifier turns the verdict round.
+            Kind::Reachable(goal) => self.observe(false, |body| body.condition(goal))?.negate(),
+            Kind::MutualExclusion(all) => self.observe(true, |body| body.any_two(all))?.negate(),
+            Kind::Response(response) => self.responds(response, tick)?,
+            Kind::Assertion { .. }
+            | Kind::DivZero
+            | Kind::ArrayBounds
+            | Kind::Overflow
+            | Kind::Termination => {
+                return Ok(());
+            }
+        };
+        self.emit(StmtKind::Assert(index, holds));
+        Ok(())
+    }
+
+    fn any_two(&mut self, all: &[Expr]) -> Checked<Term> {
+        // Every one is checked, so that all their errors are reported.
+        let terms: Vec<_> = all.iter().map(|one| self.condition(one)).collect();
+        let terms: Vec<_> = terms.into_iter().collect::<Checked<_>>()?;
+        Ok(one_and_two(&terms).1)
+    }
+
+    /// Counts the scans for which the response has been awaited, up to the limit.
+    fn responds(&mut self, property: &Response, tick: i64) -> Checked<Term> {
+        let limit = property.limit.scans(tick);
+        let scalar = Scalar::integer(u64::BITS - limit.leading_zeros(), false);
+        let counter = (limit > 0).then(|| self.monitor_state("__waited", number(scalar)));
+        let waited = counter.as_ref().map_or(Term::int(scalar, 0), |counter| read(counter, scalar));
+        let (evaluated, waiting) = self.try_observe(false, |body| {
+            let latched = Term::bool(property.latched).and(waited.clone().with(BinOp::Ne, 0));
+            let pending = body.condition(&property.trigger)?.or(latched);
+            body.short_circuit(BinOp::And, pending, &Expr::unary(UnaryOp::Not, property.response.clone()))
+        })?;
+        let waiting = self.share(waiting);
+        let at_limit = waited.clone().with(BinOp::Ge, limit.into());
+        let in_time = self.freeze(evaluated.and(waiting.clone().and(at_limit.clone()).negate()));
+        if let Some(counter) = counter {
+            let next = at_limit.select(waited.clone(), waited.with(BinOp::Add, 1));
+            self.assign(counter, waiting.select(next, Term::int(scalar, 0)));
+        }
+        Ok(in_time)
+    }
+}
+
+/// Whether at least one is true, and whether at least two are. Halving keeps the terms small and shallow.
+fn one_and_two(terms: &[Term]) -> (Term, Term) {
+    match terms {
+        [] => (Term::bool(false), Term::bool(false)),
+        [only] => (only.clone(), Term::bool(false)),
+        _ => {
+            let (left, right) = terms.split_at(terms.len() / 2);
+            let (left, right) = (one_and_two(left), one_and_two(right));
+            (left.0.clone().or(right.0.clone()), left.1.or(right.1).or(left.0.and(right.0)))
+        }
+    }
+}

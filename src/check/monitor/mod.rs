@@ -1,0 +1,118 @@
+//! Turns a property file into monitors: routines that run around each scan and only observe the plant.
+
+mod assertion;
+mod claims;
+mod environment;
+mod names;
+mod observe;
+mod previous;
+mod purity;
+
+use super::body::Body;
+use super::scope::{CONFIGURATION, ScopeId};
+use super::variable::made;
+use super::{Checked, Checker};
+use crate::ir::{Call, Configuration, GlobalId, Monitor, Place, Root, RoutineId, StmtKind, TypeId};
+use crate::props::Spec;
+use rustc_hash::FxHashMap;
+use stc_grammar::Span;
+use stc_grammar::ast::Section;
+
+/// What the checker keeps while it makes the monitors.
+#[derive(Default)]
+pub(super) struct Watch {
+    assertions: assertion::Assertions,
+    instances: names::Instances,
+    memories: previous::Memories,
+    /// For each function that a property calls, what runs in its place.
+    callees: FxHashMap<RoutineId, purity::Callee>,
+}
+
+/// Marks a [`Body`] that lowers an expression of the property file.
+pub(super) struct Observer {
+    /// Where the expression stands. A name that is looked up in another scope is not the property's own.
+    scope: ScopeId,
+    /// For an assertion, and any PREV in it: the scope of its statement.
+    statement: Option<ScopeId>,
+    /// The variables that it has read.
+    named: Vec<Place>,
+}
+
+impl<'a> Checker<'a> {
+    /// Makes the monitors, and the connections of the jobs.
+    pub(super) fn monitor(&mut self, configuration: &mut Configuration) -> Monitor {
+        let Some(spec) = self.options.spec else { return Monitor::default() };
+        self.drain();
+        // Names in a program with errors would only draw more of them.
+        if self.failed {
+            return Monitor::default();
+        }
+        let monitor = self.assemble(spec, configuration);
+        self.failed |= monitor.is_err();
+        monitor.unwrap_or_default()
+    }
+
+    fn assemble(&mut self, spec: &Spec, configuration: &mut Configuration) -> Checked<Monitor> {
+        self.list_instances(configuration);
+        let roles = self.roles_and_connections(&spec.environment, configuration);
+        self.note_unconnected(configuration, &roles);
+        let before_scan = self.assumptions(&spec.environment)?;
+
+        let mut named = vec![Vec::new(); spec.properties.len()];
+        self.insert_assertions(spec, &mut named);
+        let span = spec.properties.iter().find_map(|property| property.span).unwrap_or_default();
+        let after_scan = self.monitor_routine("__after_scan", span, |body| {
+            for (index, property) in spec.properties.iter().enumerate() {
+                body.span = property.span.unwrap_or(span);
+                body.attempt(|body| body.claim(index, &property.kind, configuration.tick));
+                named[index].extend(body.take_named());
+            }
+            body.remember_all();
+            Ok(())
+        })?;
+        let start = self.monitor_routine("__before_first_scan", span, |body| {
+            body.remember_initial_values();
+            Ok(())
+        })?;
+        Ok(Monitor { start, before_scan, after_scan, named, roles })
+    }
+
+    /// A routine that sees the names of the property file, or `None` if it has nothing to do.
+    fn monitor_routine(
+        &mut self,
+        name: &str,
+        span: Span,
+        lower: impl FnOnce(&mut Body<'_, 'a>) -> Checked<()>,
+    ) -> Checked<Option<RoutineId>> {
+        let routine = self.generate(name, CONFIGURATION, span, |body| {
+            body.become_observer(None);
+            lower(body)
+        })?;
+        Ok(self.routines[routine].body.as_ref().is_some_and(|code| !code.is_empty()).then_some(routine))
+    }
+}
+
+impl Body<'_, '_> {
+    fn become_observer(&mut self, statement: Option<ScopeId>) {
+        self.observer = Some(Observer { scope: self.scope, statement, named: Vec::new() });
+        // A property means what it says, whatever the project's CheckBounds would make of it.
+        self.implicit_checks = false;
+        self.watches_overflow = false;
+    }
+
+    /// A variable of the monitors' own, which starts at zero. The name gets a number.
+    fn monitor_state(&mut self, name: &str, ty: TypeId) -> Place {
+        let variable = made(format!("{name}{}", self.cx.globals.len()), ty, Section::Global, self.span);
+        Place { root: Root::Global(GlobalId::push(&mut self.cx.globals, variable)), steps: Vec::new(), ty }
+    }
+
+    fn run_routine(&mut self, routine: RoutineId) {
+        self.emit(StmtKind::Call(Call {
+            routine,
+            instance: None,
+            dynamic: false,
+            args: Vec::new(),
+            result: None,
+        }));
+    }
+}

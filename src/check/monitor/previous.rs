@@ -1,0 +1,109 @@
+//! `PREV(x)`: a hidden global, written at the cold start and again after every scan.
+
+use super::observe::Observation;
+use crate::check::body::{Body, read};
+use crate::check::operand::Operand;
+use crate::check::scope::{CONFIGURATION, ScopeId};
+use crate::check::types::{BOOL, Class, number};
+use crate::check::{Checked, Failed};
+use crate::ir::{Fault, Place, RoutineId, Scalar, Term, Value};
+use crate::props::codes;
+use indexmap::IndexMap;
+use stc_grammar::Span;
+use stc_grammar::ast::{Arg, Expr};
+
+/// By the text of the argument and, in an assertion, its scope. One inside another comes first.
+pub(super) type Memories = IndexMap<(String, Option<ScopeId>), (RoutineId, Memory)>;
+
+#[derive(Clone)]
+pub(super) struct Memory {
+    value: Operand,
+    /// True where evaluating the argument faulted. That counts only when the value is used.
+    faulted: Option<Place>,
+    named: Vec<Place>,
+}
+
+impl Body<'_, '_> {
+    pub(in crate::check) fn previous(&mut self, args: &[Arg], span: Span) -> Checked<Operand> {
+        match args {
+            [Arg::Positional(argument)] => self.recall(argument),
+            _ => self.cx.fail(codes::BAD_PREV.at(span, "`PREV` takes one argument")),
+        }
+    }
+
+    fn recall(&mut self, argument: &Expr) -> Checked<Operand> {
+        let statement = self.observer.as_ref().and_then(|observer| observer.statement);
+        let key = (argument.to_string(), statement);
+        if !self.cx.watch.memories.contains_key(&key) {
+            let mut memory = None;
+            let name = format!("__remember{}", self.cx.routines.len());
+            let routine = self.cx.generate(&name, CONFIGURATION, argument.span, |body| {
+                body.become_observer(statement);
+                memory = Some(body.remember(argument)?);
+                Ok(())
+            })?;
+            self.cx.watch.memories.insert(key.clone(), (routine, memory.ok_or(Failed)?));
+        }
+        let Memory { value, faulted, named } = self.cx.watch.memories[&key].1.clone();
+        named.iter().for_each(|place| self.note_named(place));
+        if let Some(faulted) = faulted {
+            self.guard(read(&faulted, Scalar::Bool), Fault::DivideByZero, argument.span);
+        }
+        Ok(value)
+    }
+
+    fn remember(&mut self, argument: &Expr) -> Checked<Memory> {
+        let Observation { mut code, can_fault, value } =
+            self.observation(|body| body.expr(argument, None))?;
+        let (store, value) = self.capture(|body| body.keep(value, argument.span))?;
+        code.extend(store);
+        let faulted = can_fault.then(|| self.monitor_state("__faulted", BOOL));
+        match &faulted {
+            Some(faulted) => {
+                code.push(self.assignment(faulted.clone(), Term::bool(false)));
+                self.assign(faulted.clone(), Term::bool(true));
+                self.ignore_fault(code);
+            }
+            None => self.out.extend(code),
+        }
+        Ok(Memory { value, faulted, named: self.take_named() })
+    }
+
+    /// Stores a value in a new global, and gives the operand that reads it back.
+    fn keep(&mut self, value: Operand, span: Span) -> Checked<Operand> {
+        match value {
+            Operand::Int(_) | Operand::Real(..) | Operand::Text { .. } => Ok(value),
+            Operand::Scalar(term, ty) => {
+                // A narrow integer that was widened stays so.
+                let scalar = term.ty;
+                let held = if self.cx.types.scalar(ty) == Some(scalar) { ty } else { number(scalar) };
+                let place = self.monitor_state("__prev", held);
+                self.assign(place.clone(), term);
+                Ok(Operand::Scalar(read(&place, scalar), ty))
+            }
+            Operand::Object(from) if matches!(self.cx.types.class(from.ty), Class::Text { .. }) => {
+                let place = self.monitor_state("__prev", from.ty);
+                self.write(place.clone(), Value::Copy(from));
+                Ok(Operand::Object(place))
+            }
+            _ => {
+                let error = codes::BAD_PREV.at(span, format!("`PREV` cannot take {}", self.describe(&value)));
+                self.cx.fail(error.help("put the whole path inside: `PREV(timer.Q)`, `PREV(levels[2])`"))
+            }
+        }
+    }
+
+    /// Inner ones first, so that `PREV(PREV(x))` starts as `x` does.
+    pub(super) fn remember_initial_values(&mut self) {
+        self.remembering_routines().into_iter().for_each(|routine| self.run_routine(routine));
+    }
+
+    /// Outer ones first, so that each reads what an inner one held in this scan.
+    pub(super) fn remember_all(&mut self) {
+        self.remembering_routines().into_iter().rev().for_each(|routine| self.run_routine(routine));
+    }
+
+    fn remembering_routines(&self) -> Vec<RoutineId> {
+        self.cx.watch.memories.values().map(|(routine, _)| *routine).collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! Refuses a property that could change the run that it observes, and makes each of its faults catchable.
+//!
+//! ```text
+//! expression: "counter.Next() > 0"
+//! ```
+
+use crate::check::body::Body;
+use crate::check::scope::CONFIGURATION;
+use crate::check::{Checked, Checker, Failed};
+use crate::ir::{
+    Arg, Call, Fault, Origin, Place, Root, Routine, RoutineId, RoutineKind, Stmt, StmtKind, Storage,
+};
+use crate::props::codes;
+use stc_grammar::Span;
+
+/// What runs when a property calls a function.
+#[derive(Clone, Copy)]
+pub(super) struct Callee {
+    routine: RoutineId,
+    can_fault: bool,
+}
+
+/// The code that is being examined.
+struct Context<'r> {
+    /// Whether a local may be written.
+    is_scratch: &'r dyn Fn(u32) -> bool,
+    /// It is stc's own: its loops end and its indices are in range.
+    trusted: bool,
+    /// The place in the property file.
+    blame: Span,
+}
+
+impl Body<'_, '_> {
+    /// Gives whether the code can fault.
+    pub(super) fn make_harmless(&mut self, code: &mut Vec<Stmt>) -> Checked<bool> {
+        // The functions that it calls need their bodies.
+        self.cx.drain();
+        let first = self.first_temporary;
+        self.cx.harmless(
+            code,
+            &Context { is_scratch: &|local| local >= first, trusted: false, blame: self.span },
+        )
+    }
+}
+
+impl Checker<'_> {
+    fn harmless(&mut self, code: &mut Vec<Stmt>, context: &Context<'_>) -> Checked<bool> {
+        // These count for the plant's own calls of a function, not for a property's.
+        code.retain(|stmt| !matches!(stmt.kind, StmtKind::Overflow(_) | StmtKind::Assert(..)));
+        code.iter_mut().try_fold(false, |faults, stmt| Ok(faults | self.harmless_statement(stmt, context)?))
+    }
+
+    fn harmless_statement(&mut self, stmt: &mut Stmt, context: &Context<'_>) -> Checked<bool> {
+        let is_scratch =
+            |place: &Place| matches!(place.root, Root::Local(local) if (context.is_scratch)(local));
+        let refusal = match &mut stmt.kind {
+            StmtKind::Assign(place, _) | StmtKind::Unspecified(place, _) if is_scratch(place) => {
+                return Ok(false);
+            }
+            StmtKind::Break(_) => return Ok(false),
+            StmtKind::Raise(Fault::OutOfBounds) if context.trusted => return Ok(false),
+            StmtKind::Raise(fault) => {
+                // Nothing sees which fault it was, and any but this one can be caught.
+                if !fault.is_catchable() {
+                    *fault = Fault::NullPointer;
+                }
+                return Ok(true);
+            }
+            StmtKind::If(arms, otherwise) => {
+                let mut branches = arms.iter_mut().map(|(_, arm)| arm).chain([otherwise]);
+                return branches.try_fold(false, |faults, code| Ok(faults | self.harmless(code, context)?));
+            }
+            StmtKind::Block(_, code) => return self.harmless(code, context),
+            StmtKind::Loop(_, code) if context.trusted => return self.harmless(code, context),
+            StmtKind::Call(Call { instance: Some(_), .. }) => "call a block, a method or an accessor",
+            StmtKind::Call(call) if written_by(call).all(is_scratch) => {
+                let callee = self.callee(call.routine, context.blame)?;
+                call.routine = callee.routine;
+                return Ok(callee.can_fault);
+            }
+            StmtKind::Loop(..) => "call a function that has a loop",
+            StmtKind::Try { .. } => "call a function that has a `__TRY`",
+            StmtKind::CheckAccess(_) => "follow a pointer or a reference",
+            StmtKind::InlineC(_) => "call a function that has inline C",
+            _ => "write a variable",
+        };
+        let error = codes::SIDE_EFFECT.at(context.blame, format!("a property cannot {refusal}"));
+        self.fail(if stmt.span.file == context.blame.file { error } else { error.related(stmt.span, "here") })
+    }
+
+    /// A function of stc's library itself; for the user's, a copy that has been made harmless.
+    fn callee(&mut self, function: RoutineId, blame: Span) -> Checked<Callee> {
+        if let Some(&callee) = self.watch.callees.get(&function) {
+            return Ok(callee);
+        }
+        let mut copy = self.routines[function].clone();
+        let Some(code) = &mut copy.body else {
+            let message = format!("a property cannot call `{}`, which has no body", copy.name);
+            return if self.failed { Err(Failed) } else { self.fail(codes::SIDE_EFFECT.at(blame, message)) };
+        };
+        // Recursion is refused later, by its own message.
+        self.watch.callees.insert(function, Callee { routine: function, can_fault: true });
+        let is_scratch =
+            |local: u32| matches!(copy.locals[local as usize].storage, Storage::Own | Storage::Temporary);
+        let trusted = copy.origin != Origin::User;
+        let can_fault = self.harmless(code, &Context { is_scratch: &is_scratch, trusted, blame })?;
+        let callee = Callee { routine: if trusted { function } else { self.add_copy(copy) }, can_fault };
+        self.watch.callees.insert(function, callee);
+        Ok(callee)
+    }
+
+    fn add_copy(&mut self, copy: Routine) -> RoutineId {
+        let routine = self.reserve_routine(&format!("__observed_{}", copy.name), CONFIGURATION, copy.span);
+        let name = self.routines[routine].name.clone();
+        self.routines[routine] = Routine { name, kind: RoutineKind::Generated, ..copy };
+        routine
+    }
+}
+
+fn written_by(call: &Call) -> impl Iterator<Item = &Place> {
+    let shared = call.args.iter().filter_map(|arg| match arg {
+        Arg::In(_) => None,
+        Arg::Out(place) => place.as_ref(),
+        Arg::InOut(place) => Some(place),
+    });
+    shared.chain(&call.result)
+}
