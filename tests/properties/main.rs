@@ -5,3 +5,4 @@ mod support;
 
 mod esbmc;
 mod files;
+mod monitors;
