@@ -3,6 +3,7 @@
 use super::scope::{Declared, Enumeration, PROJECT, RUNTIME, ScopeId, Symbol};
 use super::variable::VarId;
 use super::{Checked, Checker, Lazy, codes};
+use crate::import::LIBRARY_ATTRIBUTE;
 use crate::ir::{self, Origin, PouId, RoutineId, TypeId};
 use itertools::Itertools;
 use stc_grammar::ast::{self, Attribute, Ident, Item, Name, VarBlock};
@@ -196,9 +197,13 @@ impl<'a> Checker<'a> {
         &self.decls[id.0]
     }
 
-    /// The user's declarations, in order.
+    /// The user's declarations, in order. A library's POUs count only where something uses them.
     pub(super) fn user_decls(&self) -> Vec<DeclId> {
-        (0..self.decls.len()).map(DeclId).filter(|&id| !self.names.scopes[self.decl(id).scope].own).collect()
+        let is_users = |&id: &DeclId| match self.decl(id).syntax {
+            Syntax::Pou(pou) if pou.attributes.iter().any(|it| it.name.is(LIBRARY_ATTRIBUTE)) => false,
+            _ => !self.names.scopes[self.decl(id).scope].own,
+        };
+        (0..self.decls.len()).map(DeclId).filter(is_users).collect()
     }
 
     pub(super) fn entity(&mut self, id: DeclId) -> Checked<Entity> {

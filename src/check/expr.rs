@@ -167,7 +167,10 @@ impl Body<'_, '_> {
                 Operand::Text { wide: false, characters: bytes.iter().map(|&byte| byte.into()).collect() }
             }
             Literal::WString(ref characters) => Operand::Text { wide: true, characters: characters.to_vec() },
-            Literal::Time { kind, long, nanos } => self.time_literal(kind, long, nanos, span)?,
+            Literal::Time { kind, long, nanos } => self.time_literal(kind, long, nanos.into(), span)?,
+            Literal::VastDuration(nanos) => {
+                self.time_literal(TimeKind::Duration, true, nanos.into(), span)?
+            }
         })
     }
 

@@ -30,10 +30,10 @@ impl Body<'_, '_> {
         Ok(Operand::Scalar(rescale(Term::leaf(Scalar::I64, Read::Clock), 1, self.clock(ty)?), ty))
     }
 
-    pub fn time_literal(&mut self, kind: TimeKind, long: bool, nanos: i64, span: Span) -> Checked<Operand> {
+    pub fn time_literal(&mut self, kind: TimeKind, long: bool, nanos: i128, span: Span) -> Checked<Operand> {
         let ty = self.cx.types.time(kind, long);
         let Clock { scalar, unit, .. } = self.clock(ty)?;
-        let count = i128::from(nanos / unit);
+        let count = nanos / i128::from(unit);
         if !fits(count, scalar) {
             let message =
                 format!("{} cannot hold this on {}", self.cx.types.describe(ty), self.cx.target.name());

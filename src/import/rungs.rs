@@ -16,16 +16,19 @@ const SCAN: i64 = 10_000_000;
 
 pub fn read(fragment: Fragment, diagnostics: &mut Vec<Diagnostic>) -> Pou {
     let mut ladder = Ladder::default();
-    for rung in stc_grammar::parse_statements(fragment, &ParseOptions::default(), diagnostics) {
-        diagnostics.extend(ladder.rung(rung).err());
+    let before = diagnostics.len();
+    let rungs = stc_grammar::parse_statements(fragment, &ParseOptions::default(), diagnostics);
+    if !diagnostics[before..].iter().any(Diagnostic::is_error) {
+        diagnostics.extend(rungs.into_iter().filter_map(|rung| ladder.rung(rung).err()));
     }
     let boolean = |name: &Ident| VarDecl::new(name.clone(), TypeExpr::named(Ident::new("BOOL", name.span)));
     let inputs = ladder.contacts.values().filter(|name| !ladder.coils.contains_key(&name.name));
-    let vars = vec![
+    let mut vars = vec![
         VarBlock::new(Section::Input, inputs.map(boolean).collect()),
         VarBlock::new(Section::Output, ladder.coils.values().map(boolean).collect()),
         VarBlock::new(Section::Var, ladder.blocks),
     ];
+    vars.retain(|block| !block.vars.is_empty());
     let name = Ident::new(PROGRAM_NAME, fragment.span(0..0));
     Pou { vars, body: Body::St(ladder.body), ..Pou::new(PouKind::Program, name) }
 }
@@ -100,7 +103,7 @@ impl Ladder {
     fn condition(&mut self, expr: Expr) -> Result<Expr, Diagnostic> {
         let span = expr.span;
         match expr.kind {
-            ExprKind::Literal(Literal::Bool(_)) | ExprKind::Error => Ok(expr),
+            ExprKind::Literal(Literal::Bool(_)) => Ok(expr),
             ExprKind::Binary(op @ (BinaryOp::Mul | BinaryOp::Add), left, right) => {
                 let op = if op == BinaryOp::Mul { BinaryOp::And } else { BinaryOp::Or };
                 Ok(Expr::binary(op, self.condition(*left)?, self.condition(*right)?))

@@ -37,7 +37,7 @@ pub fn matiec() -> PathBuf {
     folder_named_by("MATIEC_DIR")
 }
 
-fn folder_named_by(variable: &str) -> PathBuf {
+pub fn folder_named_by(variable: &str) -> PathBuf {
     let value = std::env::var_os(variable).unwrap_or_else(|| panic!("this test needs {variable}"));
     std::fs::canonicalize(value).unwrap_or_else(|error| panic!("{variable}: {error}"))
 }

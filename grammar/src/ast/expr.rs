@@ -58,6 +58,8 @@ pub enum Literal {
         long: bool,
         nanos: i64,
     },
+    /// The nanoseconds of an `LTIME#` of more than 292 years, which only an unsigned LTIME holds.
+    VastDuration(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

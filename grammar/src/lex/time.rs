@@ -61,6 +61,11 @@ pub fn literal(text: &str, span: Span) -> Result<Literal, Diagnostic> {
         TimeKind::TimeOfDay => (time_of_day(&value), "time of day", "TOD#23:59:59.5"),
         TimeKind::DateAndTime => (date_and_time(&value), "date and time", "DT#2024-02-29-23:59:59"),
     };
+    if let Some(Ok(nanos @ 0x8000_0000_0000_0000..)) = nanos.map(u64::try_from)
+        && (kind, long) == (TimeKind::Duration, true)
+    {
+        return Ok(Literal::VastDuration(nanos));
+    }
     match nanos.map(i64::try_from) {
         Some(Ok(nanos)) => Ok(Literal::Time { kind, long, nanos }),
         Some(Err(_)) => Err(codes::BAD_LITERAL

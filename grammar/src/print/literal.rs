@@ -15,6 +15,7 @@ impl Display for Literal {
             Literal::String(bytes) => string(f, '\'', 2, bytes.iter().map(|&byte| byte.into())),
             Literal::WString(units) => string(f, '"', 4, units.iter().copied()),
             Literal::Time { kind, long, nanos } => time(f, *kind, *long, *nanos),
+            Literal::VastDuration(nanos) => write!(f, "LTIME#{nanos}ns"),
         }
     }
 }

@@ -159,6 +159,10 @@ pub(in crate::check) fn find(name: &Name, types: &Types) -> Option<Function> {
 
 /// `A_TO_B`, `TO_B`, `A_TRUNC_B`, and the forms with BCD.
 fn conversion(name: &str, types: &Types) -> Option<Function> {
+    // Such a name is the runtime's own helper.
+    if name.starts_with('_') {
+        return None;
+    }
     let stated = |name: &str| match name.trim_matches('_') {
         "" | "ANY" => Some(None),
         name => types.elementary(name).map(Some),
