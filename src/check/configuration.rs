@@ -52,7 +52,12 @@ impl<'a> Checker<'a> {
 
     fn request_roots(&mut self) {
         if !self.options.used_only || self.options.entry.is_none() {
-            self.var_ids().for_each(|var| _ = self.home(var));
+            // An unused constant cannot matter. TwinCAT's version record is one, of a vendor's type.
+            for var in self.var_ids() {
+                if !(self.options.used_only && self.var(var).constant) {
+                    _ = self.home(var);
+                }
+            }
         }
         if !self.options.used_only {
             for decl in self.user_decls() {

@@ -16,6 +16,8 @@ stc_grammar::codes! {
     NOT_READ = "W0206", "a file of a TwinCAT project is not read",
         "Either the .plcproj does not compile the file, or it holds no PLC code, as with a visualisation. \
          List the variables that a visualisation writes under `environment.writable`.";
+    EMPTY = "W0207", "a file is empty",
+        "The file adds nothing to the project. An export that fails can leave such a file behind.";
     OBJECT = "E0210", "an object of a vendor's file is not as its editor writes it",
         "A part that every such object has is missing, or there is one that stc does not know and that may \
          hold code. Save or export the object again, or export the project as PLCopen XML.";

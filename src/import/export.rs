@@ -46,7 +46,7 @@ impl<'a> Part<'a> {
     /// What comes before the first line that `wanted` accepts, that line, and what follows it.
     fn around(self, mut wanted: impl FnMut(&str) -> bool) -> Option<(Self, Self, Self)> {
         let mut at = 0;
-        let line = self.text.split_inclusive('\n').find(|line| {
+        let line = self.text.split_inclusive(['\n', '\r']).find(|line| {
             at += line.len();
             wanted(line.trim())
         })?;
@@ -148,22 +148,16 @@ fn body(code: Part, owner: &Ident, reader: &mut Reader) -> Body {
 
 /// `TASK name (PRIORITY := 1, INTERVAL := T#10ms);` and the calls after it read as statements.
 fn tasks(mut rest: Part, reader: &mut Reader) {
-    let has_handler = |line: &str| {
-        line.starts_with("{event_task :") && line.split("','").nth(2).is_some_and(|pou| !pou.is_empty())
-    };
-    if let Some((_, line, _)) = rest.around(has_handler) {
-        reader.report(codes::TASK.at(line.span(reader), "stc cannot run a POU on a system event"));
-    }
     while let Some((before, line, _)) = rest.around(|line| first_word(line) == "TASK") {
+        outside_tasks(before, reader);
         let start = before.text.len() + line.text.find("TASK").unwrap_or(0) + "TASK".len();
         let Some((inside, _, after)) = rest.split_at(start).1.around(|line| line == "END_TASK") else {
             return reader.report(codes::TASK.at(line.span(reader), "this task has no `END_TASK`"));
         };
-        let statements =
-            stc_grammar::parse_statements(inside.fragment(reader), &reader.options, reader.diagnostics);
-        let statements =
-            statements.into_iter().filter(|statement| !matches!(statement.kind, StmtKind::Pragma(_)));
-        for (index, statement) in statements.enumerate() {
+        let fragment = inside.fragment(reader);
+        let mut statements = stc_grammar::parse_statements(fragment, &reader.options, reader.diagnostics);
+        statements.retain(|statement| !matches!(statement.kind, StmtKind::Pragma(_)));
+        for (index, statement) in statements.into_iter().enumerate() {
             let span = statement.span;
             match call(statement) {
                 Some((name, settings)) if index == 0 => task(name, settings, reader),
@@ -172,6 +166,20 @@ fn tasks(mut rest: Part, reader: &mut Reader) {
             }
         }
         rest = after;
+    }
+    outside_tasks(rest, reader);
+}
+
+/// Between its tasks a resource has only system events, whose third field names the POU that they call.
+fn outside_tasks(part: Part, reader: &mut Reader) {
+    let has_handler = |line: &str| {
+        line.starts_with("{event_task :") && line.split("','").nth(2).is_some_and(|pou| !pou.is_empty())
+    };
+    if let Some((_, line, _)) = part.around(has_handler) {
+        reader.report(codes::TASK.at(line.span(reader), "stc cannot run a POU on a system event"));
+    }
+    if let Some((_, line, _)) = part.around(|line| !line.is_empty() && !line.starts_with(['{', '('])) {
+        reader.report(codes::TASK.at(line.span(reader), "expected `TASK`"));
     }
 }
 

@@ -132,6 +132,9 @@ impl<'a> Loader<'a> {
     fn file(&mut self, path: &Path, named_at: Option<Span>) {
         if self.is_new(path) {
             match files::read(path) {
+                Ok(text) if text.trim().is_empty() => {
+                    self.diagnostics.push(codes::EMPTY.unplaced(format!("{} is empty", path.display())));
+                }
                 Ok(text) => self.text(path, text),
                 Err(error) => self.diagnostics.push(Diagnostic { span: named_at, ..error }),
             }

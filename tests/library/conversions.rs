@@ -193,6 +193,6 @@ fn durations_and_dates_are_read_as_literals() {
             ("STRING_TO_DATE('D#2024-13-01')", "D#1970-01-01"),
         ],
     );
-    evaluate(&BOTH, "TOD", &[("STRING_TO_TOD('TOD#15:36:55.36')", "TOD#15:36:55.36")]);
+    evaluate(&BOTH, "TOD", &[("STRING_TO_TOD('TOD#15:36:55.36')", "TOD#15:36:55.360")]);
     evaluate(&BOTH, "DT", &[("STRING_TO_DT('DT#1984-06-25-15:36:55')", "DT#1984-06-25-15:36:55")]);
 }

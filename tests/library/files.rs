@@ -80,6 +80,7 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
         ("huge.st", "E0202"),
         ("wide.st", "E0203"),
         ("empty", "E0204"),
+        ("empty/readme.md", "W0207"),
         ("lost.st", "E0205 {#include \"gone.st\"}"),
     ] {
         assert_eq!(load(&project, &[path], &[]).reports(), [expected]);

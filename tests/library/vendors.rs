@@ -83,6 +83,7 @@ fn tasks_run_programs_under_their_own_names() {
         ("Quick.TcPOU", &counting("Quick")),
         ("Lazy.TcPOU", &counting("Lazy")),
         ("Unused.TcPOU", &drawn("PROGRAM Unused")),
+        ("Version.TcGVL", &object("GVL", "Version", &declared("VAR_GLOBAL CONSTANT it : Absent; END_VAR"))),
     ]);
     expect(load(&project, &["."], &[]), &[("Quick.n", "1234"), ("Lazy.n", "1122")]);
 }
@@ -177,6 +178,9 @@ END_TASK\nTASK Slow (PRIORITY := 2, INTERVAL := T#15ms);\nPLC_PRG();\nEND_TASK
     expect(Bench::text("plant.EXP", &text), &[("Other.n", "1234"), ("PLC_PRG.n", "1112")]);
     let handled = Bench::text("plant.EXP", &text.replace("starts',''", "starts','Other'"));
     assert!(handled.reports()[0].starts_with("E0212 {event_task"));
+    let garbled = Bench::text("plant.EXP", &text.replace("TASK Slow", "TASK_Slow"));
+    assert!(garbled.reports()[0].starts_with("E0212 TASK_Slow"));
+    expect(Bench::text("plant.EXP", &text.replace('\n', "")), &[("PLC_PRG.n", "1112")]);
 }
 
 #[test]
@@ -191,4 +195,11 @@ fn an_export_is_windows_1252() {
 fn a_comment_cannot_pass_code_off_as_settings() {
     let hidden = PLC_PRG.replace("n := n + 1;", "(*\nLIBRARY\n*) n := 7; (*\nEND_LIBRARY\n*)");
     assert!(Bench::text("plant.exp", &export(&[&hidden], "")).lower(Codesys).is_none());
+}
+
+#[test]
+fn a_variable_configuration_gives_addresses() {
+    let program = "PROGRAM PLC_PRG\nVAR n AT %Q* : INT; m : INT; END_VAR|n := 5; m := wired;\nEND_PROGRAM";
+    let lists = ["VAR_GLOBAL wired AT %QW4 : INT; END_VAR", "VAR_CONFIG\nPLC_PRG.n AT %QW4 : INT;\nEND_VAR"];
+    expect(Bench::text("plant.exp", &export(&[program, lists[0], lists[1]], "")), &[("m", "5")]);
 }
