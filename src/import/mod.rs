@@ -13,6 +13,7 @@ mod vendor;
 pub mod xml;
 
 pub use library::LIBRARY_ATTRIBUTE;
+pub use rungs::UNDECLARED_ATTRIBUTE;
 
 use crate::desugar;
 use crate::source::Sources;

@@ -32,6 +32,9 @@ stc_grammar::codes! {
     NOT_A_VARIABLE = "E0811", "the environment needs a variable here",
         "`inputs`, `writable`, `private`, `constants` and the destinations of `connections` are variables, \
          fields, or elements with constant indices. None may be a constant, or be listed twice.";
+    UNREAD_INPUT = "W0813", "a property names an input that no rung reads",
+        "Rung notation declares nothing, and a name that is only read is an input. So is one that only a \
+         property reads. Either the name is misspelt, or the program ignores that sensor.";
     UNCONNECTED = "N0812", "an output has the name of another program's free input",
         "Programs talk only through globals, shared addresses and connections, so this input takes any value. \
          If the plant carries the output to it, say so under `environment.connections` in the property file.";

@@ -167,6 +167,8 @@ impl Locator<'_> {
         let line = self.source[line_start..].lines().next().unwrap_or_default();
         if line.starts_with('\t') || line.contains(" \t") {
             diagnostic.help("YAML is indented with spaces, not tabs")
+        } else if line.contains('\u{A0}') {
+            diagnostic.help("this line has a no-break space, which YAML does not take for a space")
         } else if line.contains(": !") || line.contains("- !") {
             diagnostic.help("put the expression in double quotes: YAML reads a leading `!` as a tag")
         } else {

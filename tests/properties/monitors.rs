@@ -1,5 +1,6 @@
 //! What each kind of property means, shown by running its monitor in the simulator on both targets.
 
+use crate::support::Project;
 use stc::check::{Options, check};
 use stc::ir::{Program, Role};
 use stc::model::{SiteKind, instantiate};
@@ -339,4 +340,15 @@ fn a_note_points_out_what_is_not_connected() {
         notes[0].starts_with("src/plant.st:3:13 N0812") && notes[0].contains("`One.request: Feed.request`")
     );
     assert!(notes[1].contains("`Feed.level: One.level`"));
+}
+
+#[test]
+fn rung_notation_takes_a_name_that_only_a_property_reads_for_an_input() {
+    let check = |yaml: &str| {
+        let project = Project::new(&[("plant.ld", "OTE(siren) := XIC(test);"), ("props.yaml", yaml)]);
+        project.stc(&["check", "plant.ld", "--props", "props.yaml", "--list-inputs"])
+    };
+    let output = check(&invariant("tripped -> siren AND tripped")).exits(0);
+    assert!(output.stderr.matches("W0813").count() == 1 && output.stdout.contains("tripped"), "{output:#?}");
+    assert!(check(&property("kind: reachable, expression: sirne")).exits(2).stderr.contains("`siren`"));
 }

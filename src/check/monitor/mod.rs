@@ -12,11 +12,12 @@ use super::body::Body;
 use super::scope::{CONFIGURATION, ScopeId};
 use super::variable::made;
 use super::{Checked, Checker};
-use crate::ir::{Call, Configuration, GlobalId, Monitor, Place, Root, RoutineId, StmtKind, TypeId};
-use crate::props::Spec;
+use crate::ir::{Call, Configuration, GlobalId, Monitor, Place, Role, Root, RoutineId, StmtKind, TypeId};
+use crate::props::{Kind, Spec};
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use stc_grammar::Span;
-use stc_grammar::ast::Section;
+use stc_grammar::ast::{Name, Section};
 
 /// What the checker keeps while it makes the monitors.
 #[derive(Default)]
@@ -26,6 +27,9 @@ pub(super) struct Watch {
     memories: previous::Memories,
     /// For each function that a property calls, what runs in its place.
     callees: FxHashMap<RoutineId, purity::Callee>,
+    /// An unknown name is an input of a program in rung notation.
+    admits_unread_inputs: bool,
+    unread_inputs: IndexMap<Name, Place>,
 }
 
 /// Marks a [`Body`] that lowers an expression of the property file.
@@ -54,16 +58,20 @@ impl<'a> Checker<'a> {
 
     fn assemble(&mut self, spec: &Spec, configuration: &mut Configuration) -> Checked<Monitor> {
         self.list_instances(configuration);
-        let roles = self.roles_and_connections(&spec.environment, configuration);
+        let mut roles = self.roles_and_connections(&spec.environment, configuration);
         self.note_unconnected(configuration, &roles);
         let before_scan = self.assumptions(&spec.environment)?;
 
         let mut named = vec![Vec::new(); spec.properties.len()];
         self.insert_assertions(spec, &mut named);
         let span = spec.properties.iter().find_map(|property| property.span).unwrap_or_default();
+        let undeclared = self.runs_undeclared_program(configuration);
         let after_scan = self.monitor_routine("__after_scan", span, |body| {
             for (index, property) in spec.properties.iter().enumerate() {
                 body.span = property.span.unwrap_or(span);
+                // A misspelt name would make a goal easy to reach. It only makes other kinds harder to meet.
+                body.cx.watch.admits_unread_inputs =
+                    undeclared && !matches!(property.kind, Kind::Reachable(_));
                 body.attempt(|body| body.claim(index, &property.kind, configuration.tick));
                 named[index].extend(body.take_named());
             }
@@ -74,6 +82,7 @@ impl<'a> Checker<'a> {
             body.remember_initial_values();
             Ok(())
         })?;
+        roles.extend(self.watch.unread_inputs.values().map(|input| (input.clone(), Role::Free)));
         Ok(Monitor { start, before_scan, after_scan, named, roles })
     }
 

@@ -1,17 +1,21 @@
 //! What a name in the property file stands for, and which variables a property names.
 
 use crate::check::body::Body;
-use crate::check::name::Named;
+use crate::check::collect::attribute;
+use crate::check::name::{Access, Named};
 use crate::check::order::has_fixed_indices;
 use crate::check::scope::{CONFIGURATION, Declared, ScopeId, Symbol};
-use crate::check::types::Class;
-use crate::check::variable::Home;
+use crate::check::types::{BOOL, Class};
+use crate::check::variable::{Home, made};
 use crate::check::{Checked, Checker};
-use crate::ir::{Configuration, GlobalId, Place, PouId, PouKind, Root, Step, Storage, TypeId, TypeKind};
+use crate::import::UNDECLARED_ATTRIBUTE;
+use crate::ir::{
+    Configuration, GlobalId, Place, PouId, PouKind, Root, Step, Storage, TypeId, TypeKind, Variable,
+};
 use crate::props::codes;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stc_grammar::ast::{Ident, Name};
+use stc_grammar::ast::{Ident, Name, Section};
 
 /// An ambiguous name's message lists no more than this.
 const MOST_LISTED: usize = 5;
@@ -45,6 +49,12 @@ impl Checker<'_> {
 
     pub(super) fn pou_of(&self, instance: GlobalId) -> Option<PouId> {
         if let Class::Instance(pou) = self.types.class(self.globals[instance].ty) { Some(pou) } else { None }
+    }
+
+    pub(super) fn runs_undeclared_program(&self, configuration: &Configuration) -> bool {
+        let mut programs =
+            configuration.jobs.iter().filter_map(|job| self.pou_info(self.pou_of(job.instance)?).syntax);
+        programs.any(|program| attribute(&program.attributes, UNDECLARED_ATTRIBUTE).is_some())
     }
 
     fn only_instance(&self, pou: PouId) -> Option<GlobalId> {
@@ -189,12 +199,31 @@ impl Body<'_, '_> {
             let holder = self.plant_name(&Ident::new(holder, name.span), None, false)?;
             return self.member(holder, &Ident::new(member, name.span));
         }
+        self.undeclared_name(name)
+    }
+
+    fn undeclared_name(&mut self, name: &Ident) -> Checked<Named> {
+        let (written, admitted) = (name.name.as_str(), self.cx.watch.admits_unread_inputs);
+        if let Some(input) = self.cx.watch.unread_inputs.get(&name.name).filter(|_| admitted) {
+            return Ok(Named::Place(input.clone(), Access::Free));
+        }
         let (names, members) = (&self.cx.names, self.cx.watch.instances.members.keys());
         let statement = self.observer.as_ref().and_then(|observer| observer.statement).unwrap_or(self.scope);
         let candidates = members.chain(names.instances.keys()).chain(names.candidates(statement));
         let error =
             codes::UNKNOWN_NAME.at(name.span, format!("no variable or instance is called `{written}`"));
-        self.cx.fail(error.suggest(written, candidates))
+        let warning =
+            codes::UNREAD_INPUT.at(name.span, format!("no rung has `{written}`, so it is a free input"));
+        let diagnostic = if admitted { warning } else { error }.suggest(written, candidates);
+        if !admitted {
+            return self.cx.fail(diagnostic);
+        }
+        self.cx.report(diagnostic);
+        let input = Variable { hidden: false, ..made(written, BOOL, Section::Global, name.span) };
+        let input = GlobalId::push(&mut self.cx.globals, input);
+        let input = self.home_place(Home::Global(input))?;
+        self.cx.watch.unread_inputs.insert(name.name.clone(), input.clone());
+        Ok(Named::Place(input, Access::Free))
     }
 
     /// Records that a property reads a variable.
