@@ -14,6 +14,8 @@ pub struct Scope<'a, 'x> {
     /// The POU's named transitions.
     pub transitions: FxHashMap<Name, Node<'a, 'x>>,
     pub actions: Vec<Action>,
+    /// The instances that drawings call, each with the type that is drawn.
+    pub instances: Vec<(Ident, String)>,
     variables: Vec<VarDecl>,
     /// How often each hint has been used. A `localId` is unique only within one body.
     hints: FxHashMap<Name, u32>,
@@ -25,6 +27,7 @@ impl Scope<'_, '_> {
             title,
             transitions: Default::default(),
             actions: Vec::new(),
+            instances: Vec::new(),
             variables: Vec::new(),
             hints: Default::default(),
         }

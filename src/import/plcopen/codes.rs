@@ -37,4 +37,7 @@ stc_grammar::codes! {
         "Each CODESYS application is a program for a controller of its own. All were parsed, but only the \
          first is checked or translated. Choose another with `--application NAME`, which `run` and \
          `verify` require.";
+    UNDECLARED_INSTANCE = "W0315", "a drawn block's instance is not declared",
+        "The block names an instance that its POU's interface lacks. stc declares a local one of the type \
+         that is drawn. Declare it, or correct its name if another instance was meant.";
 }

@@ -8,6 +8,7 @@ mod condition;
 mod configuration;
 mod devices;
 mod drawing;
+mod outline;
 mod pou;
 mod reader;
 mod types;
@@ -17,6 +18,7 @@ mod vendor;
 use super::{Loaded, xml};
 use crate::source::Sources;
 use crate::target::Target;
+use outline::Outline;
 use reader::{Reader, Result};
 use roxmltree::Node;
 use stc_grammar::ast::Item;
@@ -49,7 +51,7 @@ pub fn read(
         options,
         diagnostics,
         regions: Vec::new(),
-        string_types: Default::default(),
+        outline: Outline::default(),
     };
     let items = reader.project(project, application);
 
@@ -102,7 +104,9 @@ impl Reader<'_> {
             configurations = self.list(instances, "configurations", "configuration")?;
         }
 
-        self.note_string_types(&declarations);
+        if !self.codesys {
+            self.outline = Outline::new(&declarations, &configurations);
+        }
         let mut items = self.declarations(declarations);
         if self.codesys {
             self.application(project, &configurations, application, &mut items)?;

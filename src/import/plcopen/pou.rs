@@ -2,11 +2,13 @@
 //! interfaces.
 
 use super::body::Scope;
+use super::codes::UNDECLARED_INSTANCE;
 use super::reader::{Reader, Result, content, path};
 use super::vendor;
 use crate::import::xml;
 use itertools::Itertools;
 use roxmltree::Node;
+use rustc_hash::FxHashSet;
 use stc_grammar::ast::{Action, Body, Item, Modifier, Pou, PouKind};
 
 const MODIFIERS: [(&str, Modifier); 6] = [
@@ -150,7 +152,25 @@ impl Reader<'_> {
         if pou.modifiers.contains(&Modifier::Abstract) && pou.kind != PouKind::FunctionBlock {
             pou.body = Body::External;
         }
+        self.declare_instances(pou, &mut scope);
         scope.add_to(pou);
         Ok(())
+    }
+
+    /// A drawn block gives both the name and the type of its instance. In CODESYS the instance may be
+    /// inherited or in a global list, so there it is left to the checker.
+    fn declare_instances(&mut self, pou: &Pou, scope: &mut Scope) {
+        if self.codesys || scope.instances.is_empty() {
+            return;
+        }
+        let variables = pou.vars.iter().flat_map(|block| &block.vars);
+        let mut declared: FxHashSet<_> = variables.map(|variable| variable.name.name.clone()).collect();
+        for (instance, ty) in std::mem::take(&mut scope.instances) {
+            if !self.outline.has_global(&instance.name) && declared.insert(instance.name.clone()) {
+                let message = format!("`{}` is not declared, so stc makes it a local {ty}", instance.name);
+                self.diagnostics.push(UNDECLARED_INSTANCE.at(instance.span, message));
+                scope.declare(instance, Some(&ty));
+            }
+        }
     }
 }

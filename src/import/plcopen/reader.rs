@@ -1,10 +1,10 @@
 //! What every part of the importer needs: attributes and embedded text read into syntax, with their places.
 
 use super::codes::{BAD_VALUE, INCOMPLETE, NOT_UNDERSTOOD};
+use super::outline::Outline;
 use crate::import::xml::{self, Text};
 use roxmltree::Node;
-use rustc_hash::FxHashMap;
-use stc_grammar::ast::{Expr, Ident, Name, Stmt};
+use stc_grammar::ast::{Expr, Ident, Stmt};
 use stc_grammar::{Diagnostic, FileId, Fragment, ParseOptions, Span};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
@@ -17,8 +17,7 @@ pub struct Reader<'r> {
     pub options: &'r ParseOptions,
     pub diagnostics: &'r mut Vec<Diagnostic>,
     pub regions: Vec<(Span, String)>,
-    /// The project's types that are strings, with the quote of their literals.
-    pub string_types: FxHashMap<Name, char>,
+    pub outline: Outline,
 }
 
 impl Reader<'_> {

@@ -5,9 +5,7 @@ use super::vendor;
 use crate::import::xml;
 use itertools::Itertools;
 use roxmltree::Node;
-use stc_grammar::ast::{
-    ArrayItem, Ident, Initializer, Item, Name, Path, TypeDecl, TypeExpr, TypeKind, TypeSpec,
-};
+use stc_grammar::ast::{ArrayItem, Ident, Initializer, Item, Path, TypeDecl, TypeExpr, TypeKind, TypeSpec};
 
 impl Reader<'_> {
     pub fn data_type(&mut self, node: Node) -> Result<TypeDecl> {
@@ -41,7 +39,8 @@ impl Reader<'_> {
     /// The type in the child called `holder`, and the initial value beside it.
     pub fn type_spec(&mut self, node: Node, holder: &'static str) -> Result<TypeSpec> {
         let holder = self.child(node, holder)?;
-        let quote = self.quote(holder);
+        // Beremiz lets a string's initial value go without its quotes. In CODESYS that is a constant's name.
+        let quote = self.outline.quote(holder).filter(|_| !self.codesys);
         let init =
             xml::child(node, "initialValue").map(|value| self.initializer(value, quote)).transpose()?;
         Ok(TypeSpec { ty: self.type_in(holder)?, init: init.flatten() })
@@ -149,23 +148,6 @@ impl Reader<'_> {
                 Ok((!fields.is_empty()).then(|| Initializer::Struct(fields, self.span(node))))
             }
             _ => Err(self.not_understood(node)),
-        }
-    }
-
-    /// Beremiz lets the initial value of a string go without its quotes. In CODESYS that is a constant's name.
-    fn quote(&self, holder: Node) -> Option<char> {
-        let node = content(holder).next().filter(|_| !self.codesys)?;
-        match xml::tag(node) {
-            "string" => Some('\''),
-            "wstring" => Some('"'),
-            _ => self.string_types.get(&Name::new(node.attribute("name")?)).copied(),
-        }
-    }
-
-    pub fn note_string_types(&mut self, declarations: &[Node]) {
-        for node in declarations {
-            let quote = xml::child(*node, "baseType").and_then(|base| self.quote(base));
-            self.string_types.extend(node.attribute("name").map(Name::new).zip(quote));
         }
     }
 }

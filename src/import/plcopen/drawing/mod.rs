@@ -11,8 +11,10 @@ mod wiring;
 
 use super::body::Scope;
 use super::reader::{Reader, Result, content};
+use crate::import::xml;
+use element::Callee;
 use roxmltree::Node;
-use stc_grammar::ast::Stmt;
+use stc_grammar::ast::{Expr, ExprKind, Ident, Stmt};
 
 pub use lower::Lowered;
 pub use wiring::local_id;
@@ -28,9 +30,14 @@ impl Reader<'_> {
     /// Lowers some of a drawing's elements. A chart passes those that make up its conditions.
     pub fn drawing(&mut self, drawing: Node, nodes: &[Node], scope: &mut Scope) -> Result<Lowered> {
         let Some(elements) = self.elements(drawing, nodes)? else { return Ok(Lowered::default()) };
+        for block in elements.iter().filter_map(element::Element::block) {
+            if let Callee::Instance(Expr { kind: ExprKind::Name(name), span }) = &block.callee {
+                scope.instances.push((Ident { name: name.clone(), span: *span }, block.type_name.clone()));
+            }
+        }
         let graph = order::Graph::new(&elements)?;
         let schedule = graph.schedule(order::Ties::Position);
-        let rivals = order::rivals(crate::import::xml::tag(drawing), self.codesys);
+        let rivals = order::rivals(xml::tag(drawing), self.codesys);
         self.diagnostics.extend(conflict::find(&graph, &schedule, rivals));
         lower::lower(&elements, &schedule, scope, self.diagnostics)
     }

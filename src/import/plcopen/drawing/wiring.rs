@@ -42,7 +42,18 @@ impl Reader<'_> {
         self.join_continuations(nodes, &mut elements)?;
         self.warn_of_loose_ends(nodes, &elements);
         bypass_junctions(&mut elements);
+        self.forget_stale_pins(&mut elements);
         Ok(Some(elements))
+    }
+
+    /// An editor goes on drawing a pin that the block no longer has. A lost wire into it can do nothing.
+    fn forget_stale_pins(&self, elements: &mut [Element]) {
+        for Element { kind, inputs, .. } in elements {
+            let Kind::Block(block) = kind else { continue };
+            for input in inputs.iter_mut().filter(|input| input.is_lost()) {
+                input.wires.retain(|_| !self.outline.lacks_pin(&block.type_name, &input.name.name));
+            }
+        }
     }
 
     pub fn index_by_id(&self, nodes: &[Node]) -> Result<FxHashMap<u64, usize>> {
