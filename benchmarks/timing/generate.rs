@@ -63,10 +63,10 @@ pub fn stations(lines: usize) -> String {
     let blocks = each(count, station);
     let instances = each(count, |n| format!("    unit{n} : Station{n};\n"));
     let calls = each(count, |n| {
-        format!("  unit{n}(start := ramp MOD 64 = {}, stop := ramp = 9, raw := ramp);\n", n % 64)
+        format!("  unit{n}(start := sweep MOD 64 = {}, stop := sweep = 9, raw := sweep);\n", n % 64)
     });
     configured(&format!(
-        "{blocks}PROGRAM Line\n  VAR\n    ramp : INT;\n{instances}  END_VAR\n  ramp := (ramp + 1) MOD 3000;\n{calls}END_PROGRAM\n"
+        "{blocks}PROGRAM Line\n  VAR\n    sweep : INT;\n{instances}  END_VAR\n  sweep := (sweep + 1) MOD 3000;\n{calls}END_PROGRAM\n"
     ))
 }
 

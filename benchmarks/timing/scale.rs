@@ -8,10 +8,10 @@ pub fn translate(setting: &Setting) {
     let small = support::repository("benchmarks/water_treatment/three_stage_plant/bomb.st");
     let small = std::fs::read_to_string(small).expect("the benchmark is read");
     println!("{:>7} {:>20} {:>20} {:>8}", "lines", "stc translate", "iec2c", "faster");
-    for text in [small, generate::stations(9_000), generate::stations(90_000)] {
+    // Linux counts this process's peak memory in that of each child, so the large texts are made late.
+    for text in [small].into_iter().chain([9_000, 90_000].into_iter().map(generate::stations)) {
         let lines = text.lines().count();
         let project = Project::new(&[("plant.st", &text)]);
-        drop(text);
         let stc = measure(&mut project.stc_command(&["translate", "plant.st", "-o", "stc"])).succeeded();
         print!("{lines:7} {stc}");
         if let Some(mut iec2c) = setting.iec2c(&project.path("plant.st"), &project.path("matiec")) {
