@@ -176,7 +176,7 @@ impl Project {
         let options = [
             ("--props", properties),
             ("--property", property),
-            ("--application", import.application.clone()),
+            ("--application", import.plcopen.application.clone()),
             ("--entry", entry),
             ("--target", (!is_implied).then(|| target.name().into())),
             ("--cycle", cycle.map(|nanos| Value::duration(nanos.into()).to_string())),
@@ -186,7 +186,9 @@ impl Project {
         let defines = import.parse.defines.iter().map(|it| ("--define", Some(define(it))));
         let options = libraries.iter().map(|path| ("--lib", Some(text(path)))).chain(defines).chain(options);
         let words = options.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
-        let words = paths.iter().map(text).chain(stub_missing.then(|| "--stub-missing".into())).chain(words);
+        let switches = [("--stub-missing", *stub_missing), ("--file-order", import.plcopen.file_order)];
+        let switches = switches.into_iter().filter_map(|(flag, is_set)| is_set.then(|| flag.into()));
+        let words = paths.iter().map(text).chain(switches).chain(words);
         shell_command("stc run", words)
     }
 }

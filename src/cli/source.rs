@@ -2,7 +2,7 @@
 
 use super::{Error, output};
 use clap::{ValueEnum, ValueHint};
-use stc::import;
+use stc::import::{self, plcopen};
 use stc::project::{Project, Settings};
 use stc::report::{self, diagnostics};
 use stc::target::Target;
@@ -38,6 +38,9 @@ pub struct Reading {
     /// The application to take from a CODESYS export that holds several
     #[arg(long, value_name = "NAME")]
     application: Option<String>,
+    /// Run a drawing's networks in the order of its file, as Beremiz does, and not from the top down
+    #[arg(long)]
+    file_order: bool,
     /// A name that `{IF defined(NAME)}` and `hasvalue` see; may be repeated
     #[arg(long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
@@ -69,7 +72,8 @@ impl Reading {
             None => (text.clone(), None),
         };
         let parse = ParseOptions { defines: self.defines.iter().map(define).collect(), ..Default::default() };
-        let import = import::Options { parse, application: self.application.clone() };
+        let plcopen = plcopen::Options { application: self.application.clone(), file_order: self.file_order };
+        let import = import::Options { parse, plcopen };
         Settings { target, libraries, import, cycle, stub_missing, ..Settings::default() }
     }
 }

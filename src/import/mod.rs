@@ -38,8 +38,7 @@ pub struct Loaded {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub parse: ParseOptions,
-    /// Chooses among the applications of a CODESYS export.
-    pub application: Option<String>,
+    pub plcopen: plcopen::Options,
 }
 
 /// Reads files and folders, each file once. `libraries` supply what `paths` do not declare.
@@ -55,11 +54,11 @@ pub fn load(
 pub fn load_with(
     paths: &[PathBuf],
     libraries: &[PathBuf],
-    Options { parse, application }: Options,
+    Options { parse, plcopen }: Options,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
-    let mut loader = Loader { options: parse, application, ..Loader::new(sources, diagnostics) };
+    let mut loader = Loader { options: parse, plcopen, ..Loader::new(sources, diagnostics) };
     paths.iter().for_each(|path| loader.path(path));
     let mut items = loader.take_items();
     for path in libraries {
@@ -86,7 +85,7 @@ struct Loader<'a> {
     sources: &'a mut Sources,
     diagnostics: &'a mut Vec<Diagnostic>,
     options: ParseOptions,
-    application: Option<String>,
+    plcopen: plcopen::Options,
     seen: FxHashSet<PathBuf>,
     loaded: Loaded,
     schedule: Schedule,
@@ -94,8 +93,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        let (options, application, seen, loaded, schedule) = Default::default();
-        Self { sources, diagnostics, options, application, seen, loaded, schedule }
+        let (options, plcopen, seen, loaded, schedule) = Default::default();
+        Self { sources, diagnostics, options, plcopen, seen, loaded, schedule }
     }
 
     fn path(&mut self, path: &Path) {
@@ -154,9 +153,8 @@ impl<'a> Loader<'a> {
             }
             Format::Rungs => self.loaded.unit.items.push(Item::Pou(rungs::read(whole, self.diagnostics))),
             Format::Plcopen => {
-                let application = self.application.as_deref();
                 let Loaded { unit, evidence, byte_addressed } =
-                    plcopen::read(file, &self.options, application, self.sources, self.diagnostics);
+                    plcopen::read(file, &self.options, &self.plcopen, self.sources, self.diagnostics);
                 self.loaded.unit.items.extend(unit.items);
                 self.loaded.unit.codesys_only = self.loaded.unit.codesys_only.or(unit.codesys_only);
                 self.loaded.byte_addressed |= byte_addressed;

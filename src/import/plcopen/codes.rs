@@ -25,7 +25,7 @@ stc_grammar::codes! {
         "Two elements touch one variable, at least one of them writes it, and no wire or `executionOrderId` \
          says which runs first; or blocks feed each other in a loop. stc takes the order that the message \
          names. Another tool may take the other, and a verdict holds for stc's order only. Give the \
-         elements an execution order.";
+         elements an execution order, or pass `--file-order` for a program that Beremiz builds.";
     NOT_READ = "W0312", "vendor data was not read",
         "The project holds vendor data that contains no program code, such as a visualisation or a symbol \
          configuration. If it lets something outside write a variable, list that variable under \

@@ -24,11 +24,18 @@ use roxmltree::Node;
 use stc_grammar::ast::Item;
 use stc_grammar::{Diagnostic, FileId, ParseOptions};
 
-/// Reads one file. `application` chooses among the applications of a CODESYS export.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Chooses among the applications of a CODESYS export.
+    pub application: Option<String>,
+    /// Networks with no `executionOrderId` run as the file lists them, and not from the top down.
+    pub file_order: bool,
+}
+
 pub fn read(
     file: FileId,
     options: &ParseOptions,
-    application: Option<&str>,
+    Options { application, file_order }: &Options,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
@@ -48,12 +55,13 @@ pub fn read(
         file,
         codesys,
         codesys_only: None,
+        file_order: *file_order,
         options,
         diagnostics,
         regions: Vec::new(),
         outline: Outline::default(),
     };
-    let items = reader.project(project, application);
+    let items = reader.project(project, application.as_deref());
 
     let mut loaded = Loaded { byte_addressed: twincat, ..Loaded::default() };
     loaded.unit.items = reader.recover(items).unwrap_or_default();

@@ -14,6 +14,7 @@ pub struct Reader<'r> {
     /// The file is an export from CODESYS or TwinCAT.
     pub codesys: bool,
     pub codesys_only: Option<(Span, &'static str)>,
+    pub file_order: bool,
     pub options: &'r ParseOptions,
     pub diagnostics: &'r mut Vec<Diagnostic>,
     pub regions: Vec<(Span, String)>,

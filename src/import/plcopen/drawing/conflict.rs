@@ -19,8 +19,7 @@ pub fn find(graph: &Graph, schedule: &[usize], rivals: &[Ties]) -> Vec<Diagnosti
                     "`{variable}` depends on whether localId {} or localId {} runs first, and the file leaves that open",
                     earlier.id, later.id
                 );
-                let help =
-                    "stc works from the top down; another tool may not, unless `executionOrderId` is set";
+                let help = "stc works from the top down; `--file-order` follows the file, as Beremiz does";
                 warnings.push(
                     OPEN_ORDER
                         .at(later.span, message)

@@ -13,6 +13,7 @@ use super::body::Scope;
 use super::reader::{Reader, Result, content};
 use crate::import::xml;
 use element::Callee;
+use order::Ties;
 use roxmltree::Node;
 use stc_grammar::ast::{Expr, ExprKind, Ident, Stmt};
 
@@ -36,10 +37,21 @@ impl Reader<'_> {
             }
         }
         let graph = order::Graph::new(&elements)?;
-        let schedule = graph.schedule(order::Ties::Position);
-        let rivals = order::rivals(xml::tag(drawing), self.codesys);
+        let (ties, rivals) = self.orders(drawing);
+        let schedule = graph.schedule(ties);
         self.diagnostics.extend(conflict::find(&graph, &schedule, rivals));
         lower::lower(&elements, &schedule, scope, self.diagnostics)
+    }
+
+    /// The order to take, and the others that a tool could fairly take. A ladder's rungs have an order;
+    /// the networks of a function block diagram have none. CODESYS lists both kinds as they run.
+    fn orders(&self, drawing: Node) -> (Ties, &'static [Ties]) {
+        match xml::tag(drawing) {
+            _ if self.codesys => (Ties::Position, &[]),
+            _ if self.file_order => (Ties::Document, &[]),
+            "LD" => (Ties::Position, &[Ties::Document, Ties::PositionReversed]),
+            _ => (Ties::Position, &[Ties::Backwards]),
+        }
     }
 
     pub fn describe_elements(&mut self, nodes: &[Node], scope: &Scope) {

@@ -19,16 +19,6 @@ pub enum Ties {
     Backwards,
 }
 
-/// The other orders that a tool could fairly take. A ladder's rungs have an order; the networks of a
-/// function block diagram have none. CODESYS lists both kinds in the order in which they run.
-pub fn rivals(language: &str, codesys: bool) -> &'static [Ties] {
-    match language {
-        _ if codesys => &[],
-        "LD" => &[Ties::Document, Ties::PositionReversed],
-        _ => &[Ties::Backwards],
-    }
-}
-
 pub struct Graph<'g> {
     pub elements: &'g [Element],
     /// For each element, a number that it shares with those on a loop with it.
@@ -38,6 +28,7 @@ pub struct Graph<'g> {
     networks: Vec<usize>,
     /// Blocks that run because something needs their output.
     is_pulled: Vec<bool>,
+    has_jumps: bool,
 }
 
 impl<'g> Graph<'g> {
@@ -67,7 +58,15 @@ impl<'g> Graph<'g> {
             members.iter().for_each(|member| loops[member.index()] = blocks_on_loop.len());
             blocks_on_loop.push(on_loop().filter_map(Element::block).count());
         }
-        let graph = Self { elements, loops, blocks_on_loop, networks: networks.into_labeling(), is_pulled };
+        let has_jumps = elements.iter().any(|element| element.kind.leaves_network());
+        let graph = Self {
+            has_jumps,
+            elements,
+            loops,
+            blocks_on_loop,
+            networks: networks.into_labeling(),
+            is_pulled,
+        };
         graph.check_jumps()?;
         Ok(graph)
     }
@@ -75,9 +74,9 @@ impl<'g> Graph<'g> {
     /// What a jump skips is unknown if only part of the drawing is numbered.
     fn check_jumps(&self) -> Result<()> {
         let roots = || self.roots().filter(|at| !self.is_pulled[*at]).map(|at| &self.elements[at]);
-        let jumps = roots().any(|element| element.kind.leaves_network());
+
         let numbered = self.elements.iter().any(|element| element.order.is_some());
-        match roots().find(|element| element.order.is_none()).filter(|_| jumps && numbered) {
+        match roots().find(|element| element.order.is_none()).filter(|_| self.has_jumps && numbered) {
             Some(element) => Err(BAD_WIRING
                 .at(element.span, "this element has no `executionOrderId`, so a jump may or may not skip it")
                 .help("in a drawing with jumps or returns, number every element or none")),
@@ -134,7 +133,9 @@ impl<'g> Graph<'g> {
         let mut roots: Vec<_> = self.roots().collect();
         roots.sort_by_cached_key(|&at| {
             let element = &self.elements[at];
-            let network = tops[self.networks[at]].1;
+            // Beremiz takes the outputs one by one, whatever network they are in.
+            let network =
+                if ties == Ties::Document && !self.has_jumps { place(at) } else { tops[self.networks[at]].1 };
             (
                 element.order.unwrap_or(u64::MAX),
                 network,
