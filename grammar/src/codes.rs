@@ -44,7 +44,10 @@ crate::codes! {
     FLAT_COMMENTS = "W0102", "comments read without nesting",
         "A comment holds a `(*` that is never closed. The file makes sense only if each comment ends at its first \
          `*)`, as in MatIEC, so it is read that way. CODESYS nests comments and would refuse it.";
-    ACCESS_IGNORED = "W0103", "access path with no effect",
+    MISSING_SEMICOLON = "W0103", "no `;` before the end of a block",
+        "The last statement or declaration of a block has no `;`. Its meaning is clear, but other compilers \
+         refuse it, so add the `;`.";
+    ACCESS_IGNORED = "W0104", "access path with no effect",
         "VAR_ACCESS offers variables to communication services, which stc does not generate. A READ_ONLY path \
          cannot change what the program does, so it is left out. A READ_WRITE path is refused.";
 }

@@ -11,62 +11,39 @@ use lalrpop_util::ParseError;
 pub type SyntaxError = ParseError<(), Token, std::convert::Infallible>;
 
 /// Terminals that could follow nearly any operand, or that nobody types. Naming them would not help.
-const UNHELPFUL: [&str; 32] = [
-    "+",
-    "-",
-    "*",
-    "/",
-    "**",
-    "MOD",
-    "=",
-    "<>",
-    "<",
-    "<=",
-    ">",
-    ">=",
-    "AND",
-    "AND_THEN",
-    "OR",
-    "OR_ELSE",
-    "XOR",
-    "->",
-    "^",
-    ".",
-    "latch",
-    "pragma",
-    "modifier",
-    "qualifier",
-    "edge",
-    ". global",
-    "( fields",
-    "( deferred",
-    "( call",
-    "start of IL",
-    "end of IL",
-    "=>",
+#[rustfmt::skip]
+const UNHELPFUL: &[&str] = &[
+    "+", "-", "*", "/", "**", "MOD", "=", "<>", "<", "<=", ">", ">=", "AND", "AND_THEN", "OR", "OR_ELSE", "XOR",
+    "->", "=>", "^", ".", "latch", "prefix", "pragma", "modifier", "qualifier", "edge",
+    ". global", "( fields", "( deferred", "( call", "start of IL", "end of IL",
 ];
 
 /// All the diagnostics of a text in order, without the errors that only follow from earlier ones.
 pub fn conclude(report: Report, syntax_errors: Vec<SyntaxError>, tokens: &[Token]) -> Vec<Diagnostic> {
     let text = Text { report: &report, tokens };
     let worded = syntax_errors.into_iter().filter_map(|error| text.word(error));
-    let reported =
-        report.diagnostics.iter().map(|diagnostic| (text.index_of(diagnostic), diagnostic.clone()));
+    let reported = report.diagnostics.iter().map(|diagnostic| text.place(diagnostic.clone()));
     let mut all: Vec<_> = reported.chain(worded).collect();
-    all.sort_by_key(|(index, _)| *index);
+    all.sort_by_key(|finding| (finding.index, !finding.diagnostic.is_error()));
     let mut kept = Vec::new();
     let (mut errors, mut last, mut quiet_until) = (0, None, 0);
-    for (index, diagnostic) in all {
+    for Finding { index, reach, diagnostic } in all {
+        if diagnostic.code == &codes::MISSING_SEMICOLON
+            && last.is_some_and(|last| text.same_statement(last, index))
+        {
+            continue;
+        }
         if diagnostic.is_error() {
             let previous = last.replace(index);
             let follows = index < quiet_until
-                || previous.is_some_and(|previous| text.follows(previous, index, &diagnostic));
+                || previous.is_some_and(|previous| match reach {
+                    Reach::Line => text.same_line(previous, index),
+                    _ => text.follows(previous, index, &diagnostic),
+                });
             if follows && diagnostic.code != &codes::LIMIT {
                 continue;
             }
-            if diagnostic.code == &codes::UNEXPECTED {
-                quiet_until = text.end_of_broken_block(index);
-            }
+            quiet_until = text.end_of(reach, index);
             errors += 1;
             if errors > MAX_ERRORS {
                 let message = format!("more than {MAX_ERRORS} errors; the rest are not shown");
@@ -79,6 +56,23 @@ pub fn conclude(report: Report, syntax_errors: Vec<SyntaxError>, tokens: &[Token
     kept
 }
 
+struct Finding {
+    /// Of the token at which it was found.
+    index: usize,
+    reach: Reach,
+    diagnostic: Diagnostic,
+}
+
+/// How far an error may leave the parser confused.
+#[derive(Clone, Copy)]
+enum Reach {
+    /// A line of Instruction List.
+    Line,
+    Statement,
+    Block,
+    NextDeclaration,
+}
+
 struct Text<'a> {
     report: &'a Report<'a>,
     tokens: &'a [Token],
@@ -89,13 +83,32 @@ fn ends_statement(kind: Kind) -> bool {
 }
 
 impl Text<'_> {
-    fn index_of(&self, diagnostic: &Diagnostic) -> usize {
+    fn place(&self, diagnostic: Diagnostic) -> Finding {
         let start = diagnostic.span.map_or(0, |span| span.start);
-        self.tokens.partition_point(|&token| self.report.span(token).start < start)
+        let index = self.tokens.partition_point(|&token| self.report.span(token).start < start);
+        Finding { index, reach: Reach::Statement, diagnostic }
+    }
+
+    fn end_of(&self, reach: Reach, index: usize) -> usize {
+        match reach {
+            Reach::Line | Reach::Statement => index,
+            Reach::Block => self.end_of_broken_block(index),
+            Reach::NextDeclaration => {
+                index + self.tokens[index..].iter().take_while(|token| !is_outermost(token.kind)).count()
+            }
+        }
     }
 
     fn kind(&self, index: usize) -> Kind {
         self.tokens.get(index).map_or(Kind::Nothing, |token| token.kind)
+    }
+
+    fn same_line(&self, first: usize, second: usize) -> bool {
+        !self.tokens.iter().take(second + 1).skip(first + 1).any(|token| token.starts_line)
+    }
+
+    fn same_statement(&self, first: usize, second: usize) -> bool {
+        !self.tokens[first..second].iter().any(|token| ends_statement(token.kind))
     }
 
     /// Whether an error is likely to come from the same mistake as the one before it.
@@ -112,8 +125,7 @@ impl Text<'_> {
         {
             return true;
         }
-        let same_statement = !between.iter().any(|token| ends_statement(token.kind));
-        same_statement
+        self.same_statement(previous, index)
             && (is_unexpected
                 || error.code == &codes::BAD_CHARACTER
                 || error.code == &codes::ENCODING
@@ -124,6 +136,9 @@ impl Text<'_> {
     fn statement_start(&self, index: usize) -> usize {
         let is_boundary = |kind| ends_statement(kind) || closer(kind).is_some() || continues_block(kind);
         match self.tokens[..index].iter().rposition(|token| is_boundary(token.kind)) {
+            Some(at) if is_outermost(self.kind(at)) => (at + 1..=index)
+                .find(|&later| self.tokens.get(later).is_some_and(|token| token.starts_line))
+                .unwrap_or(at),
             Some(at) if closer(self.kind(at)).is_some() || self.kind(at) == Kind::Elsif => at,
             Some(at) => at + 1,
             None => 0,
@@ -144,7 +159,7 @@ impl Text<'_> {
         length.map_or(index, |length| index + length)
     }
 
-    fn word(&self, error: SyntaxError) -> Option<(usize, Diagnostic)> {
+    fn word(&self, error: SyntaxError) -> Option<Finding> {
         let (found, expected) = match error {
             ParseError::UnrecognizedToken { token: (_, token, _), expected } => (Some(token), expected),
             ParseError::ExtraToken { token: (_, token, _) } => (Some(token), Vec::new()),
@@ -156,7 +171,14 @@ impl Text<'_> {
             return None;
         }
         let expected: Vec<&str> = expected.iter().map(|terminal| terminal.trim_matches('"')).collect();
-        Some((index, self.unexpected(index, found, &expected)))
+        let diagnostic = self.unexpected(index, found, &expected);
+        let (index, reach) = match found.map(|token| token.kind) {
+            Some(Kind::EndLine) => (index.saturating_sub(1), Reach::Line),
+            _ if expected.contains(&"end of line") => (index, Reach::Line),
+            _ if expected.contains(&"CONFIGURATION") => (index, Reach::NextDeclaration),
+            _ => (index, Reach::Block),
+        };
+        Some(Finding { index, reach, diagnostic })
     }
 
     fn unexpected(&self, index: usize, found: Option<Token>, expected: &[&str]) -> Diagnostic {
@@ -167,7 +189,7 @@ impl Text<'_> {
         let written = found.filter(|token| token.start < token.end);
         let starts_anew = written.is_none_or(|token| token.starts_line || continues_block(token.kind));
         let error = match (written, found.map(|token| token.kind)) {
-            _ if starts_anew && expected.contains(&";") && !expected.contains(&"name") => {
+            _ if starts_anew && expected.contains(&";") && expected_class(expected).is_none() => {
                 codes::UNEXPECTED.at(gap, "`;` is missing")
             }
             (Some(token), _) => {
@@ -187,13 +209,6 @@ impl Text<'_> {
         let (kind, start) = (self.kind(index), self.statement_start(index));
         if kind == Kind::Equal && expected.contains(&":=") {
             return error.help("assignment is written `:=`");
-        }
-        let is_reserved = kind != Kind::Name && Kind::of_word(written(index)) == kind;
-        if is_reserved
-            && expected.contains(&"name")
-            && matches!(self.kind(index + 1), Kind::Colon | Kind::Assign | Kind::Comma)
-        {
-            return error.help(format!("`{}` is a keyword, and cannot be a name", written(index)));
         }
         let heads = keywords()
             .filter(|&(_, kind)| closer(kind).is_some() || kind == Kind::Elsif)
@@ -234,20 +249,28 @@ impl Text<'_> {
     }
 }
 
-/// What the parser could have taken, in a few words.
-fn summary(expected: &[&str]) -> String {
-    let has = |terminal| expected.contains(&terminal);
-    let class = [
+/// The kind of thing that could have started here, told by one of its first tokens.
+fn expected_class(expected: &[&str]) -> Option<&'static str> {
+    let classes = [
         ("CONFIGURATION", "a declaration, such as PROGRAM, FUNCTION_BLOCK or TYPE"),
         ("IF", "a statement"),
         ("ARRAY", "a type"),
         ("TASK", "TASK, PROGRAM, RESOURCE or VAR_GLOBAL"),
+        ("end of IL", "an instruction"),
         ("real", "an expression"),
         ("END_VAR", "a variable or END_VAR"),
+        ("END_STRUCT", "a field or END_STRUCT"),
+        ("END_TYPE", "the name of a type, or END_TYPE"),
     ];
-    if let Some((_, words)) = class.iter().find(|(terminal, _)| has(terminal)) {
-        return (*words).into();
+    classes.iter().find(|(terminal, _)| expected.contains(terminal)).map(|&(_, words)| words)
+}
+
+/// What the parser could have taken, in a few words.
+fn summary(expected: &[&str]) -> String {
+    if let Some(words) = expected_class(expected) {
+        return words.into();
     }
+    let has = |terminal| expected.contains(&terminal);
     let continues_operand =
         |terminal: &str| has("^") && (matches!(terminal, "(" | "[") || (terminal == ":=" && has("+")));
     let helpful =

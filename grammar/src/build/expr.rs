@@ -53,6 +53,13 @@ impl Builder<'_> {
         Expr::new(ExprKind::Typed(ty, Box::new(value)), span)
     }
 
+    /// `Library.Colour#Red`
+    pub fn qualified_typed(&self, namespace: Expr, prefix: Token, value: Expr) -> Expr {
+        let ty = Name::new(format!("{namespace}.{}", self.report.text(prefix).trim_end_matches('#')));
+        let span = namespace.span.to(value.span);
+        Expr::new(ExprKind::Typed(ty, Box::new(value)), span)
+    }
+
     pub fn group(&self, open: Token, inner: Expr, close: Token) -> Expr {
         Expr { span: self.between(open, close), ..inner }
     }

@@ -45,6 +45,10 @@ fn is_pragma(stmt: &Stmt) -> bool {
     matches!(stmt.kind, StmtKind::Pragma(_))
 }
 
+fn is_external(stmt: &Stmt) -> bool {
+    matches!(&stmt.kind, StmtKind::Pragma(text) if text.trim().eq_ignore_ascii_case("external"))
+}
+
 fn has_no_code(body: &Body) -> bool {
     matches!(body, Body::St(stmts) if stmts.iter().all(is_pragma))
 }
@@ -191,8 +195,10 @@ impl Builder<'_> {
                             "variables must be declared before the first statement",
                         );
                     }
-                    // A pragma among the declarations is not code.
-                    pou.body = Body::St(Vec::new());
+                    // A pragma among the declarations is not code, though it may say that there is none.
+                    if let Body::St(stmts) = &mut pou.body {
+                        stmts.retain(is_external);
+                    }
                     pou.vars.extend(self.var_block(*variables));
                 }
                 Part::Pou(methods) => pou.methods.extend(methods),
@@ -244,8 +250,7 @@ impl Builder<'_> {
 fn finish(body: &mut Body) {
     let Body::St(stmts) = body else { return };
     stmts.shrink_to_fit();
-    if matches!(&stmts[..], [Stmt { kind: StmtKind::Pragma(text), .. }] if text.trim().eq_ignore_ascii_case("external"))
-    {
+    if stmts.iter().any(is_external) && stmts.iter().all(is_pragma) {
         *body = Body::External;
     }
 }

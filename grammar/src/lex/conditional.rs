@@ -19,7 +19,7 @@ pub enum Directive<'a> {
 }
 
 impl<'a> Directive<'a> {
-    /// Tells a directive from inline C such as `{if (x) y = 1;}` or `{else}`, which is in lower case.
+    /// Tells a directive from inline C such as `{if (x) y = 1;}`.
     pub fn read(word: &str, rest: &'a str) -> Option<Self> {
         let asks = || ["defined", "hasvalue"].iter().any(|query| rest.to_ascii_lowercase().contains(query));
         match word.to_ascii_uppercase().as_str() {
@@ -72,7 +72,7 @@ impl Conditions {
             }
             Directive::Elsif(condition) => self.branch(Some(condition), span)?,
             Directive::Else => self.branch(None, span)?,
-            Directive::EndIf => drop(self.open.pop().ok_or_else(|| stray(span))?),
+            Directive::EndIf => _ = self.open.pop().ok_or_else(|| stray(span))?,
             Directive::Define(text) if self.active() => {
                 let (name, value) = first_word(text);
                 self.defines.insert(Name::new(name), (!value.is_empty()).then(|| unquote(value).into()));

@@ -8,8 +8,8 @@ use logos::{Lexer, Logos};
 pub enum Lexeme {
     #[regex(r"[\r\n][\r\n \t]*")]
     LineBreak,
-    // OpenPLC wraps each line of a C file in `(*DBG:` and `*)`, and a cast there would end a comment early.
     #[token("(*DBG:")]
+    DebugLine,
     #[token("//")]
     LineComment,
     #[token("(*")]
@@ -60,9 +60,12 @@ pub enum Lexeme {
     Token(Kind),
 }
 
-/// `T#` and its kin take the text after them into the token; any other prefix stands alone.
+/// `T#` and its kin take the text after them into the token. Any other prefix stands alone, as does that
+/// of `T#Red`, where `T` is an enumeration.
 fn prefixed(lexer: &mut Lexer<Lexeme>) -> Kind {
-    let Some((kind, _)) = super::time::prefix(lexer.slice().trim_end_matches('#')) else {
+    let before_name = lexer.remainder().starts_with(|c: char| c.is_ascii_alphabetic());
+    let Some((kind, _)) = super::time::prefix(lexer.slice().trim_end_matches('#')).filter(|_| !before_name)
+    else {
         return Kind::Prefix;
     };
     lexer.bump(super::time::extent(kind, lexer.remainder()));

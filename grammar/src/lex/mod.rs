@@ -76,7 +76,8 @@ impl<'a> Scanner<'a> {
                 Ok(Lexeme::Token(kind)) => self.push(kind),
                 Ok(Lexeme::LineBreak) => self.starts_line = true,
                 Ok(Lexeme::LineComment) => self.lexer.bump(line_length(self.lexer.remainder())),
-                Ok(Lexeme::Comment) => self.comment(*b"(*", *b"*)", self.nested_comments),
+                Ok(Lexeme::DebugLine) if self.opens_line() => self.debug_line(),
+                Ok(Lexeme::Comment | Lexeme::DebugLine) => self.comment(*b"(*", *b"*)", self.nested_comments),
                 Ok(Lexeme::SlashComment) => self.comment(*b"/*", *b"*/", false),
                 Ok(Lexeme::Pragma) => self.pragma(),
                 Ok(Lexeme::Quote) => self.string(),
@@ -142,6 +143,27 @@ impl<'a> Scanner<'a> {
             }
         }
         self.lexer.bump(at);
+    }
+
+    fn opens_line(&self) -> bool {
+        let before = self.lexer.source()[..self.lexer.span().start].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with(['\r', '\n'])
+    }
+
+    /// OpenPLC wraps each line of a C file in `(*DBG:` and `*)`, and a cast there would end a comment early.
+    /// A line that a compiler could read as a comment followed by code is read so too, or code could hide in it.
+    fn debug_line(&mut self) {
+        let rest = self.lexer.remainder();
+        let line = &rest[..line_length(rest)];
+        let hides_nothing =
+            |after: &str| !["(*", "/*", "//", "{"].iter().any(|opening| after.contains(opening));
+        if line.trim_end().ends_with("*)")
+            && line.split_once("*)").is_some_and(|(_, after)| hides_nothing(after))
+        {
+            self.lexer.bump(line.len());
+        } else {
+            self.comment(*b"(*", *b"*)", self.nested_comments);
+        }
     }
 
     fn string(&mut self) {

@@ -38,7 +38,8 @@ impl Scanner<'_> {
 /// The length of a pragma after its first brace. The quoted value of an attribute may hold braces.
 fn extent(rest: &str) -> Option<usize> {
     if rest.starts_with('{') {
-        return rest.find("}}").map(|at| at + 2);
+        let end = rest.find("}}")?;
+        return Some(rest.len() - rest[end..].trim_start_matches('}').len());
     }
     let first = rest.find('}')?;
     if !first_word(rest).0.eq_ignore_ascii_case("attribute") || !rest[..first].contains('{') {

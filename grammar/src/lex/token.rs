@@ -72,12 +72,12 @@ kinds! {
         Instance
         /// The bracket of `AND(` in Instruction List.
         OpenDeferred
-        /// The bracket of a call in Instruction List.
+        /// The bracket of a call in Instruction List, or of a repetition that has a named count.
         OpenCall
         StartIl EndIl EndLine
         /// The first token, which selects what is parsed.
         WantUnit WantBody WantExpression WantType WantInitializer
-        /// Text that is no token. The error is already reported.
+        /// Text that the grammar takes nowhere.
         Invalid
         /// Stands for what lies before the first token and after the last.
         Nothing

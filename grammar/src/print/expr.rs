@@ -62,10 +62,9 @@ pub(super) fn operand(expr: &Expr) -> impl Display {
     bracketed(expr, binding(expr) == Binding::Assignment)
 }
 
-/// What a suffix applies to. A number or an address at its end would swallow the digits of `.3`.
-fn base(expr: &Expr, before_digit: bool) -> impl Display {
-    let ends_in_digit = matches!(expr.kind, ExprKind::Bit(..) | ExprKind::Direct(_));
-    bracketed(expr, binding(expr) < Binding::Place || (before_digit && ends_in_digit))
+/// What a suffix applies to.
+fn base(expr: &Expr) -> impl Display {
+    bracketed(expr, binding(expr) < Binding::Place)
 }
 
 impl Display for Expr {
@@ -76,13 +75,17 @@ impl Display for Expr {
             ExprKind::Name(name) => name.fmt(f),
             ExprKind::Global(name) => write!(f, ".{name}"),
             ExprKind::Direct(address) => address.fmt(f),
-            ExprKind::Member(owner, member) => write!(f, "{}.{member}", base(owner, false)),
-            ExprKind::Bit(owner, bit) => write!(f, "{}.{bit}", base(owner, true)),
-            ExprKind::Index(array, indices) => {
-                write!(f, "{}[{}]", base(array, false), joined(indices.iter().map(operand), ", "))
+            ExprKind::Member(owner, member) => write!(f, "{}.{member}", base(owner)),
+            // The digits of `.3` would run on from those of an address or another bit.
+            ExprKind::Bit(owner, bit) if matches!(owner.kind, ExprKind::Bit(..) | ExprKind::Direct(_)) => {
+                write!(f, "{owner}.%X{bit}")
             }
-            ExprKind::Deref(pointer) => write!(f, "{}^", base(pointer, false)),
-            ExprKind::Call(callee, args) => write!(f, "{}({})", base(callee, false), joined(args, ", ")),
+            ExprKind::Bit(owner, bit) => write!(f, "{}.{bit}", base(owner)),
+            ExprKind::Index(array, indices) => {
+                write!(f, "{}[{}]", base(array), joined(indices.iter().map(operand), ", "))
+            }
+            ExprKind::Deref(pointer) => write!(f, "{}^", base(pointer)),
+            ExprKind::Call(callee, args) => write!(f, "{}({})", base(callee), joined(args, ", ")),
             ExprKind::Unary(op, value) => {
                 write!(f, "{op}{}", bracketed(value, binding(value) <= Binding::Unary))
             }
@@ -103,7 +106,7 @@ impl Display for Arg {
         match self {
             Arg::Positional(value) => operand(value).fmt(f),
             Arg::Input { name, value } => {
-                write!(f, "{name} :={}", optional(" ", value.as_ref().map(operand)))
+                write!(f, "{name} :={}", optional(" ", value.as_ref()))
             }
             Arg::Output { name, negated, target } => {
                 write!(

@@ -56,8 +56,7 @@ impl Page {
 
     /// Braces are doubled where single ones would end the pragma early.
     fn pragma(&mut self, text: &str) {
-        let (open, close) =
-            if text.contains('}') || text.starts_with('{') { ("{{", "}}") } else { ("{", "}") };
+        let (open, close) = if text.contains(['{', '}']) { ("{{", "}}") } else { ("{", "}") };
         self.line(format_args!("{open}{text}{close}"));
     }
 }

@@ -25,7 +25,7 @@ impl Display for TypeExpr {
             }
             TypeKind::Enum { base, members } => {
                 let members = members.iter().map(|(name, value)| {
-                    from_fn(move |f| write!(f, "{name}{}", optional(" := ", value.as_ref().map(operand))))
+                    from_fn(move |f| write!(f, "{name}{}", optional(" := ", value.as_ref())))
                 });
                 write!(f, "({}){}", joined(members, ", "), optional(" ", base.as_ref()))
             }
@@ -80,7 +80,7 @@ impl Page {
     pub(super) fn attributes(&mut self, attributes: &[Attribute]) {
         for Attribute { name, value } in attributes {
             let value = value.as_ref().map(|value| format!("'{value}'"));
-            self.line(format_args!("{{attribute '{name}'{}}}", optional(" := ", value)));
+            self.pragma(&format!("attribute '{name}'{}", optional(" := ", value)));
         }
     }
 

@@ -129,10 +129,30 @@ impl Stream<'_> {
             return false;
         };
         self.close_down_to(index + 1);
+        self.supply_semicolon(kind);
         if ends_block(kind) {
             self.pop(kind);
         }
         true
+    }
+
+    /// Ends the last statement or declaration before a keyword that continues its block.
+    fn supply_semicolon(&mut self, keyword: Kind) {
+        let is_unfinished = match keyword {
+            // CODESYS needs none after the last declaration of a type.
+            EndType => return self.insert(Semicolon),
+            EndVar | EndStruct | EndUnion => self.previous.ends_operand(),
+            EndRepeat | EndTransition | EndInterface | EndProperty | EndNamespace => false,
+            _ => {
+                !self.awaiting_code
+                    && (self.previous.ends_operand() || matches!(self.previous, Exit | Return))
+            }
+        };
+        if is_unfinished {
+            let end = self.tokens[self.at - 1].end as usize;
+            self.report.add(codes::MISSING_SEMICOLON.at(self.report.source.span(end..end), "`;` is missing"));
+            self.insert(Semicolon);
+        }
     }
 
     fn pop(&mut self, end: Kind) {
@@ -144,10 +164,7 @@ impl Stream<'_> {
                 outer.thief = outer.thief.or(block.thief).or(Some(block.opening));
             }
         }
-        // CODESYS needs no `;` after the last declaration of a type.
-        if end == EndType {
-            self.insert(Semicolon);
-        }
+
         self.awaiting_code = match end {
             EndVar | EndStruct | EndUnion => self.awaiting_code,
             EndMethod | EndProperty | EndAction => matches!(self.innermost(), FunctionBlock | Program),

@@ -5,7 +5,7 @@ use crate::limits::{MAX_NESTING, MAX_OPERATORS};
 
 #[derive(Default)]
 pub struct Brackets {
-    /// Each open bracket, with the count of the list that it stands in.
+    /// Each open bracket or structure, with the count of the list that it stands in.
     open: Vec<(Kind, Depth)>,
     current: Depth,
 }
@@ -35,21 +35,23 @@ impl Brackets {
     pub fn track(&mut self, kind: Kind) -> Result<(), String> {
         use Kind::*;
         match kind {
-            Open | OpenSquare | OpenFields | OpenDeferred | OpenCall => {
+            Open | OpenSquare | OpenFields | OpenDeferred | OpenCall | Struct | Union => {
                 self.current.operators += 1;
                 self.open.push((kind, std::mem::take(&mut self.current)));
                 if self.open.len() > MAX_NESTING {
                     return Err(format!("brackets are nested more than {MAX_NESTING} deep"));
                 }
             }
-            Close | CloseSquare => {
+            Close | CloseSquare | EndStruct | EndUnion => {
                 if let Some((_, outer)) = self.open.pop() {
                     self.current = Depth { inner: outer.inner.max(self.current.deepest()), ..outer };
                 }
             }
             Semicolon | Then | Do | EndIl => {
-                self.open.clear();
-                self.current = Depth::default();
+                let structures = self.open.iter().rposition(|(kind, _)| matches!(kind, Struct | Union));
+                self.open.truncate(structures.map_or(0, |last| last + 1));
+                self.current =
+                    Depth { finished: structures.map_or(0, |_| self.current.deepest()), ..Depth::default() };
             }
             Comma | Colon | EndLine => {
                 self.current = Depth { finished: self.current.deepest(), ..Depth::default() }

@@ -18,15 +18,23 @@ impl Stream<'_> {
     /// Decides the language of a body, if the token in hand is its first.
     pub(super) fn detect_language(&mut self) {
         let token = self.peek(0);
+        // Statements may start on the line of the head, where nothing else shows that the head is over.
+        if matches!(self.previous, Assign | Jump)
+            && self.innermost() != Var
+            && self.brackets.innermost().is_none()
+        {
+            self.awaiting_code = false;
+            return;
+        }
         let follows_head = match self.innermost() {
             Var | Struct | Union => false,
             Transition => self.previous == Colon,
             _ => self.starts_statement() || (token.starts_line && self.previous.ends_operand()),
         };
         let is_code = (token.kind.may_be_name() || is_operator_word(token.kind)) && !self.ends_il(0);
-        let extends_head =
-            matches!(token.kind, Extends | Implements | Modifier) && self.peek(1).kind != Assign;
-        if follows_head && is_code && !extends_head && !self.is_misspelt_section() {
+        let extends_head = matches!(token.kind, Extends | Implements | Modifier)
+            && !matches!(self.peek(1).kind, Assign | Colon);
+        if follows_head && is_code && !extends_head {
             self.awaiting_code = false;
             if self.is_il() {
                 self.start_il();
@@ -34,13 +42,14 @@ impl Stream<'_> {
         }
     }
 
-    /// `VAR_INPT x : INT` is left for the spelling check.
-    fn is_misspelt_section(&self) -> bool {
-        self.peek(1).kind == Name && self.peek(2).kind == Colon && !self.is_il()
-    }
-
-    /// Instruction List has no `;`, no assignment outside brackets, and none of the statement keywords.
+    /// Instruction List starts with a load, or has no `;`, no assignment outside brackets and no statement keyword.
     fn is_il(&self) -> bool {
+        let operand = self.peek(1).kind;
+        if self.spells(0, &["LD", "LDN"])
+            && (matches!(operand, Name | Address | Prefix) || operand.is_literal())
+        {
+            return true;
+        }
         let mut depth = 0;
         for ahead in 0.. {
             match self.peek(ahead).kind {
@@ -107,6 +116,8 @@ impl Stream<'_> {
             kind if kind.is_contextual() || (is_operator_word(kind) && self.awaits_operator()) => Name,
             Colon if self.peek(1).kind == Equal => self.split_assignment(),
             Dot if !self.continues_operand() => GlobalDot,
+            // As itself, it would let the parser recover as if the instructions had ended.
+            Semicolon => Invalid,
             Open if in_lines && self.defers() => OpenDeferred,
             Open if in_lines => OpenCall,
             Open if bracket == Some(OpenCall) && self.previous == Assign && self.peek(1).starts_line => {

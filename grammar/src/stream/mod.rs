@@ -46,6 +46,8 @@ pub struct Stream<'a> {
     /// The code of the innermost POU or action has not begun, so its language is not known.
     awaiting_code: bool,
     in_il: bool,
+    /// Within `__CATCH(code)`.
+    in_catch: bool,
     /// The blocks of this POU are already reported not to pair up.
     unbalanced: bool,
     finished: bool,
@@ -64,6 +66,7 @@ impl<'a> Stream<'a> {
             brackets: Brackets::default(),
             awaiting_code: goal == Goal::Body,
             in_il: false,
+            in_catch: false,
             unbalanced: false,
             finished: false,
         };
@@ -105,7 +108,10 @@ impl<'a> Stream<'a> {
         if let Err(excess) = self.brackets.track(token.kind) {
             return self.refuse(excess);
         }
-        self.previous = token.kind;
+        // A statement can start after `__CATCH(code)` just as after `__CATCH`.
+        let ends_catch = self.in_catch && token.kind == Kind::Close && self.brackets.innermost().is_none();
+        self.in_catch = token.kind == Kind::Catch || (self.in_catch && self.brackets.innermost().is_some());
+        self.previous = if ends_catch { Kind::Catch } else { token.kind };
         self.ready.push_back(token);
     }
 

@@ -33,12 +33,15 @@ impl Stream<'_> {
         let keyword = closest(written, candidates.map(|(word, _)| word))?;
         let error = codes::MISSPELT.at(self.report.span(token), format!("`{written}` is not a keyword"));
         self.report.add(error.help(format!("did you mean `{keyword}`?")));
-        Some(Kind::of_word(keyword))
+        let kind = Kind::of_word(keyword);
+        self.awaiting_code |=
+            kind == Var && matches!(self.innermost(), Function | FunctionBlock | Program | Method);
+        Some(kind)
     }
 
     fn may_start_with_keyword(&self) -> bool {
         use super::Goal::*;
-        let follows_head = self.awaiting_code && self.previous.ends_operand() && self.peek(0).starts_line;
+        let follows_head = self.previous.ends_operand() && self.peek(0).starts_line;
         matches!(self.goal, Unit | Declaration | Body | Statements)
             && (self.starts_statement() || follows_head)
     }

@@ -17,15 +17,23 @@ impl Stream<'_> {
             Name => self.name(),
             Colon if self.peek(1).kind == Equal => self.split_assignment(),
             Dot if !self.continues_operand() => GlobalDot,
-            Open if self.opens_fields(0) => OpenFields,
-            Struct if self.opens_fields(1) => return None,
+            Open if self.starts_value() && self.opens_fields(0) => OpenFields,
+            Open if self.previous == Name && self.repeats_aggregate() => OpenCall,
+            Struct if self.starts_value() && self.opens_fields(1) => return None,
             Pragma if !self.keeps_pragma() => return None,
             Modifier if self.goal == Goal::Declaration && self.previous == Nothing => return None,
             Program if matches!(self.innermost(), Configuration | Resource) => Instance,
             And | Or | Xor | Mod | Not if self.is_function(kind) => Name,
             _ if matches!(self.previous, Dot | Prefix) && self.is_member_name(kind) => Name,
             Persistent if self.is_keyword(kind) => Qualifier,
-            _ if kind.is_contextual() && !self.is_keyword(kind) => Name,
+            _ if kind.is_contextual() => {
+                if self.is_keyword(kind) {
+                    kind
+                } else {
+                    Name
+                }
+            }
+            _ if self.is_used_as_name(kind) => self.refuse_as_name(),
             _ => kind,
         })
     }
@@ -36,6 +44,26 @@ impl Stream<'_> {
             return Latch;
         }
         self.correct_spelling().unwrap_or(Name)
+    }
+
+    /// Whether a reserved word is being declared, or a block's keyword assigned to.
+    fn is_used_as_name(&self, kind: Kind) -> bool {
+        match self.peek(1).kind {
+            Assign => closer(kind).is_some(),
+            Colon | Comma => {
+                matches!(self.previous, Var | Qualifier | Struct | Semicolon)
+                    && self.in_declaration()
+                    && !kind.spelling().is_empty()
+            }
+            _ => false,
+        }
+    }
+
+    fn refuse_as_name(&mut self) -> Kind {
+        let token = self.peek(0);
+        let message = format!("`{}` is a keyword, and cannot be a name", self.report.text(token));
+        self.report.add(codes::UNEXPECTED.at(self.report.span(token), message));
+        Name
     }
 
     pub(super) fn split_assignment(&mut self) -> Kind {
@@ -56,10 +84,22 @@ impl Stream<'_> {
         is_word && !token.starts_line && !(kind == Bool && self.previous == Prefix)
     }
 
+    fn in_declaration(&self) -> bool {
+        matches!(self.innermost(), Var | Type | Struct | Union) || self.goal == Goal::Initializer
+    }
+
+    fn starts_value(&self) -> bool {
+        matches!(self.previous, Assign | OpenSquare | Comma | Open | OpenCall | Nothing)
+    }
+
+    /// Whether the bracket in hand is that of `count([..])` or `count((field := value))`, which no call can be.
+    fn repeats_aggregate(&self) -> bool {
+        self.opens_fields(1) || (self.in_declaration() && self.peek(1).kind == OpenSquare)
+    }
+
     /// Whether the token `ahead` is the bracket of `(field := value, ...)` in a declaration.
     fn opens_fields(&self, ahead: usize) -> bool {
-        (matches!(self.innermost(), Var | Type | Struct | Union) || self.goal == Goal::Initializer)
-            && matches!(self.previous, Assign | OpenSquare | Comma | Open | Nothing)
+        self.in_declaration()
             && self.peek(ahead).kind == Open
             && self.peek(ahead + 1).kind.may_be_name()
             && matches!(self.peek(ahead + 2).kind, Assign | Colon)
@@ -72,17 +112,13 @@ impl Stream<'_> {
                 !matches!(self.goal, Goal::Expression | Goal::Property | Goal::Type | Goal::Initializer)
             }
             Var | VarAccess | Type | Struct | Union | Configuration | Resource | Step => false,
-            Transition => return self.previous == Colon,
+            Transition => return self.starts_statement(),
             _ => true,
         };
         let ends_head = self.awaiting_code
             && self.previous.ends_operand()
             && !matches!(self.peek(1).kind, Colon | Extends | Implements);
-        is_code && (self.starts_statement() || ends_head || self.previous == Close && self.follows_catch())
-    }
-
-    fn follows_catch(&self) -> bool {
-        self.at >= 4 && self.tokens[self.at - 4].kind == Catch
+        is_code && (self.starts_statement() || ends_head)
     }
 
     /// Whether a statement or a declaration can start after the last token.
@@ -92,7 +128,7 @@ impl Stream<'_> {
             Colon => {
                 !matches!(
                     self.innermost(),
-                    Var | VarAccess | Type | Struct | Union | Configuration | Resource
+                    Var | VarAccess | Type | Struct | Union | Configuration | Resource | Property
                 ) && (!self.awaiting_code || matches!(self.innermost(), Action | Transition | Nothing))
             }
             Of => self.innermost() == Case,
@@ -106,7 +142,9 @@ impl Stream<'_> {
         self.peek(1).kind == Open
             && match kind {
                 Not => {
-                    self.peek(3).kind == Assign && self.spells(2, &["IN", "EN"]) && !self.spells(0, &["!"])
+                    matches!(self.peek(3).kind, Assign | Arrow)
+                        && self.spells(2, &["IN", "EN", "ENO"])
+                        && !self.spells(0, &["!"])
                 }
                 _ => !self.previous.ends_operand() && !self.spells(0, &["&"]),
             }
@@ -114,7 +152,8 @@ impl Stream<'_> {
 
     fn is_keyword(&self, kind: Kind) -> bool {
         let next = self.peek(1);
-        let before_name = next.kind.may_be_name();
+        // The `S` of `step S= x` is no name.
+        let before_name = next.kind.may_be_name() && self.peek(2).kind != Equal;
         match kind {
             Pointer | Reference => {
                 next.kind == To && matches!(self.previous, Colon | Of | To | RefTo | Nothing)
@@ -129,10 +168,13 @@ impl Stream<'_> {
             }
             Edge => self.previous == Name && self.innermost() == Var,
             Get | Set => {
-                self.innermost() == Property && self.previous != Property && self.previous != Modifier
+                self.innermost() == Property
+                    && !matches!(self.previous, Property | Modifier | Colon | To | Of)
             }
             EndGet | EndSet => {
-                self.blocks_hold(kind) && !matches!(next.kind, Assign | Colon) && self.starts_after_head()
+                closer(self.innermost()) == Some(kind)
+                    && !matches!(next.kind, Assign | Colon)
+                    && self.starts_after_head()
             }
             Modifier => self.is_modifier(),
             Extends | Implements => before_name && (self.previous.ends_operand() || self.previous == Struct),
@@ -147,10 +189,6 @@ impl Stream<'_> {
             Jump if next.kind == Open => self.is_conditional_jump(),
             _ => before_name && self.starts_entry() && (!next.starts_line || self.starts_statement()),
         }
-    }
-
-    fn blocks_hold(&self, end: Kind) -> bool {
-        closer(self.innermost()) == Some(end)
     }
 
     fn starts_after_head(&self) -> bool {
