@@ -42,13 +42,15 @@ impl Esbmc {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let supervisor = spare.map_or_else(Supervisor::start, Ok)?;
-        std::fs::write(supervisor.folder().join(SOURCE_FILE), source)?;
+        let path = supervisor.folder().join(SOURCE_FILE);
+        std::fs::write(&path, source)?;
         let mut command = Command::new(&self.path);
         command.args(arguments).current_dir(supervisor.folder());
         // ESBMC adds the user's standing options, and one such as `--no-assertions` would prove anything.
         command.env("ESBMC_CONFIG_FILE", "").env_remove("ESBMC_OPTS");
         let run = supervisor.run(command, stop)?;
-        if run.status.is_some() {
+        // ext4 sends a file that is overwritten to the disk at once, which takes milliseconds.
+        if run.status.is_some() && std::fs::remove_file(path).is_ok() {
             idle().push(supervisor);
         }
         Ok(run)
