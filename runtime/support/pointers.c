@@ -13,7 +13,6 @@ static inline size_t stc_room_in_known(ULINT address) {
   for (const stc_object *local = stc_locals; local && !room; local = local->outer) {
     room = stc_room_within(address, local->start, local->size);
   }
-  STC_UNWIND(5)
   for (int i = 0; i < 4 && !room; i++) {
     room = stc_room_within(address, stc_recent[i].start, stc_recent[i].size);
   }

@@ -1,6 +1,7 @@
 //! Calls. What a routine gives back passes through temporaries, so that a fault writes none of it and a
 //! forced variable ignores it.
 
+use super::c::iec_name;
 use super::initial::clear;
 use super::routine::{Passing, passing};
 use super::site::{Holder, Site};
@@ -11,15 +12,15 @@ use crate::ir::{Arg, Call, Place, PouId, Root, TypeId, Value, Variable};
 
 /// The temporaries of one call, which live in a block of their own.
 #[derive(Default)]
-struct Temporaries<'a> {
+struct Temporaries {
     count: usize,
     /// Each is copied to its place when the routine returns.
-    results: Vec<(Site, &'a Place)>,
+    results: Vec<(Site, Site)>,
 }
 
 impl Body<'_> {
     pub fn call(&mut self, call: &Call) {
-        let (frame, plant) = (self.frame, self.frame.plant);
+        let plant = self.frame.plant;
         let callee = &plant.program.routines[call.routine];
         let raises = plant.faults.of_call(call, &plant.usage);
         let (name, owner) = plant.callee(call);
@@ -29,22 +30,24 @@ impl Body<'_> {
             arguments.push(self.argument(arg, parameter, &mut temporaries));
         }
         let text = format!("{name}({})", arguments.join(", "));
-        match call.result.as_ref().map(|place| (place, frame.site(place))) {
+        match call.result.as_ref().map(|place| self.pinned(place, &mut temporaries)) {
             None => put!(self.out, "{text};"),
-            Some((place, site))
-                if is_simple(place, &site) && !raises.any() && temporaries.results.is_empty() =>
+            // A store to a forced variable would not make the call.
+            Some(site)
+                if site.holder == Holder::Bare
+                    && !site.unbounded
+                    && !raises.any()
+                    && temporaries.results.is_empty() =>
             {
                 site.store(self.out, &text);
             }
-            Some((place, _)) => {
-                let result = self.temporary(place.ty, Some(&text), &mut temporaries);
-                temporaries.results.push((result, place));
+            Some(site) => {
+                let result = self.temporary(site.ty, Some(&text), &mut temporaries);
+                temporaries.results.push((result, site));
             }
         }
         self.propagate(raises);
-        for (temporary, place) in &temporaries.results {
-            self.copy(&frame.site(place), temporary);
-        }
+        temporaries.results.iter().for_each(|(temporary, site)| self.copy(site, temporary));
         if temporaries.count > 0 {
             self.out.close();
         }
@@ -62,12 +65,7 @@ impl Body<'_> {
         }
     }
 
-    fn argument<'p>(
-        &mut self,
-        arg: &'p Arg,
-        parameter: &Variable,
-        temporaries: &mut Temporaries<'p>,
-    ) -> String {
+    fn argument(&mut self, arg: &Arg, parameter: &Variable, temporaries: &mut Temporaries) -> String {
         let (frame, ty, passing) = (self.frame, parameter.ty, passing(parameter));
         let temporary = match arg {
             Arg::Out(None) => return "NULL".into(),
@@ -83,11 +81,12 @@ impl Body<'_> {
                 temporary
             }
             Arg::InOut(place) | Arg::Out(Some(place)) => {
+                let site = self.pinned(place, temporaries);
                 let temporary = self.temporary(ty, None, temporaries);
                 if passing == Passing::InOut {
-                    self.copy(&temporary, &frame.site(place));
+                    self.copy(&temporary, &site);
                 }
-                temporaries.results.push((temporary.clone(), place));
+                temporaries.results.push((temporary.clone(), site));
                 temporary
             }
         };
@@ -114,14 +113,31 @@ impl Body<'_> {
         format!("({} *)(void *){}", plant.type_name(ty), site.address())
     }
 
-    /// Declares a temporary, with a value or else zero.
-    fn temporary(&mut self, ty: TypeId, value: Option<&str>, temporaries: &mut Temporaries) -> Site {
-        let plant = self.frame.plant;
+    /// A place that stays where it is, whatever the callee does to its indices and pointer.
+    fn pinned(&mut self, place: &Place, temporaries: &mut Temporaries) -> Site {
+        let frame = self.frame;
+        frame.site_with(place, &mut |term| {
+            if term.as_const().is_some() {
+                return frame.term(term);
+            }
+            let name = self.temporary_name(temporaries);
+            put!(self.out, "{} {name} = {};", iec_name(term.ty), frame.term(term));
+            name
+        })
+    }
+
+    fn temporary_name(&mut self, temporaries: &mut Temporaries) -> String {
         if temporaries.count == 0 {
             self.out.indent("{");
         }
         temporaries.count += 1;
-        let site = Site::new(Holder::Bare, format!("stc_value{}", temporaries.count), ty);
+        format!("stc_value{}", temporaries.count)
+    }
+
+    /// Declares a temporary, with a value or else zero.
+    fn temporary(&mut self, ty: TypeId, value: Option<&str>, temporaries: &mut Temporaries) -> Site {
+        let plant = self.frame.plant;
+        let site = Site::new(Holder::Bare, self.temporary_name(temporaries), ty);
         match value.map(str::to_owned).or_else(|| plant.scalar_constant(ty, &Default::default())) {
             Some(value) => put!(self.out, "{} {} = {value};", plant.type_name(ty), site.name),
             None => {
@@ -131,10 +147,4 @@ impl Body<'_> {
         }
         site
     }
-}
-
-/// Whether a store to a place always evaluates its value, and evaluates nothing that a callee could change.
-fn is_simple(place: &Place, site: &Site) -> bool {
-    let has_index = place.steps.iter().any(|step| matches!(step, crate::ir::Step::Index(_)));
-    site.holder == Holder::Bare && !site.shared && !site.unbounded && !has_index
 }

@@ -3,7 +3,7 @@
 
 use super::c::iec_name;
 use super::locations::{area, size};
-use super::names::{is_step, upper};
+use super::names::{is_internal, is_step, upper};
 use super::plant::Plant;
 use super::site::Holder;
 use super::text::{Text, put};
@@ -38,6 +38,9 @@ impl Plant<'_> {
     }
 
     pub fn variables(&self) -> String {
+        if !self.has_configuration() {
+            return "// Programs\n\n// Variables\n\n\n// Ticktime\n0\n".into();
+        }
         let mut listing = Listing { plant: self, out: Text::default(), rows: 0 };
         listing.out.line("// Programs");
         for (number, id) in self.job_instances.iter().sorted().enumerate() {
@@ -110,7 +113,7 @@ impl Listing<'_> {
         let (plant, retain) = (self.plant, variable.retain.unwrap_or(inherited));
         let ty = &plant.program.types[plant.resolved(variable.ty)];
         let kind = match (&variable.storage, holder) {
-            _ if variable.hidden => return,
+            _ if is_internal(variable) => return,
             (Storage::Reference, _) => return,
             (Storage::External(_), _) => "EXT",
             (Storage::Located(address), Holder::Located) => match address.area {

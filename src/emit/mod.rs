@@ -9,6 +9,7 @@ mod backup;
 mod call;
 mod configuration;
 mod faults;
+mod harness;
 mod initial;
 mod library;
 mod listing;
@@ -32,10 +33,12 @@ mod variable;
 
 pub use library::{library, standard_blocks};
 
-use crate::ir::Program;
+use crate::ir::{Place, Program};
+use crate::model;
+use crate::props::Spec;
 use crate::source::Sources;
 use plant::Plant;
-use stc_grammar::Diagnostic;
+use stc_grammar::{Diagnostic, Span};
 use std::borrow::Cow;
 
 /// A path within the output folder, and the text of the file.
@@ -61,9 +64,39 @@ pub struct Options {
     pub file_per_pou: bool,
     /// Add `config_backup__` and `config_restore__`.
     pub backup: bool,
+    /// Leave out a configuration that stc made up to run the programs.
+    pub declared_only: bool,
 }
 
 /// The plant's C, in the order in which MatIEC lists its files.
 pub fn translate(program: &Program, sources: &Sources, options: &Options) -> Result<Vec<File>, Diagnostic> {
     Ok(Plant::new(program, sources, options)?.files())
+}
+
+/// The plant's C and `harness.c`. `loop_bounds` gives the most passes of each loop whose length is known.
+pub fn translate_with_harness(
+    plant: &model::Plant,
+    spec: &Spec,
+    loop_bounds: &[(Span, u64)],
+    sources: &Sources,
+    options: &Options,
+) -> Result<Vec<File>, Diagnostic> {
+    let mut emitter = Plant::new(plant.program, sources, options)?;
+    emitter.loop_bounds = Some(loop_bounds.iter().copied().collect());
+    let mut files = emitter.files();
+    let harness =
+        harness::Harness { plant: &emitter, spec, inputs: &plant.inputs, ports: &plant.model.ports };
+    files.push(("harness.c".into(), harness.text().into()));
+    Ok(files)
+}
+
+/// How C that includes `POUS.h` names each of some places in the globals.
+pub fn lvalues(
+    program: &Program,
+    sources: &Sources,
+    options: &Options,
+    places: &[Place],
+) -> Result<Vec<String>, Diagnostic> {
+    let emitter = Plant::new(program, sources, options)?;
+    Ok(places.iter().map(|place| term::Frame::global(&emitter).site(place).lvalue()).collect())
 }

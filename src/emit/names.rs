@@ -28,6 +28,14 @@ impl Scope {
         self.claim(wanted, reserved::is_declared)
     }
 
+    /// The name of a file keeps its letter case, which some file systems ignore.
+    pub fn claim_file(&mut self, name: &Name) -> String {
+        let claimed =
+            self.claim(upper(name), |name| ["POUS", "HARNESS", "MODEL", "ACCESSOR"].contains(&name));
+        let name = identifier(name);
+        format!("{name}{}", &claimed[name.len()..])
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.0.contains_key(name)
     }
@@ -49,8 +57,13 @@ fn own(name: &Name) -> String {
     format!("stc_{}", upper(name).trim_start_matches('_'))
 }
 
+/// Whether stc made a variable for its own use. The implicit EN and ENO are part of MatIEC's interface.
+pub fn is_internal(variable: &Variable) -> bool {
+    variable.hidden && !variable.name.is("EN") && !variable.name.is("ENO")
+}
+
 pub fn of_variable(variable: &Variable) -> String {
-    if variable.hidden { own(&variable.name) } else { upper(&variable.name) }
+    if is_internal(variable) { own(&variable.name) } else { upper(&variable.name) }
 }
 
 pub struct Global {

@@ -10,7 +10,7 @@ use super::{File, Options};
 use crate::ir::{GlobalId, Origin, PouId, Program, Storage, TypeId, TypeKind};
 use crate::source::Sources;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stc_grammar::ast::Name;
+
 use stc_grammar::{Diagnostic, Span};
 
 pub struct Plant<'a> {
@@ -100,24 +100,36 @@ impl<'a> Plant<'a> {
 
     pub fn files(&self) -> Vec<File> {
         let mut taken = Scope::default();
-        let mut stem = |name: &Name| {
-            // Some file systems ignore case.
-            let claimed = taken
-                .claim(names::upper(name), |name| ["POUS", "HARNESS", "MODEL", "ACCESSOR"].contains(&name));
-            let name = names::identifier(name);
-            format!("{name}{}", &claimed[name.len()..])
+        let stems = self.domain_stems(&mut taken);
+        let domains = if self.has_configuration() {
+            self.configuration_files(&stems[0], &stems[1..])
+        } else {
+            Vec::new()
         };
-        let configuration = &self.program.configuration;
-        let stems: Vec<_> =
-            [&configuration.name].into_iter().chain(&configuration.resources).map(&mut stem).collect();
-        let domains = self.configuration_files(&stems[0], &stems[1..]);
         let listings =
             [("LOCATED_VARIABLES.h", self.located_variables()), ("VARIABLES.csv", self.variables())];
         // POUS.h holds the helpers that all the others turn out to need, so it comes last.
-        let mut files = self.pou_files(&mut stem);
+        let mut files = self.pou_files(&mut |name| taken.claim_file(name));
         files.splice(2..2, listings.map(|(name, text)| (name.to_owned(), text)));
         files.extend(domains);
         files.into_iter().map(|(name, text)| (name, text.into())).collect()
+    }
+
+    /// The names of the files of the configuration and of each resource, without their extensions.
+    pub fn domain_stems(&self, taken: &mut Scope) -> Vec<String> {
+        let configuration = &self.program.configuration;
+        [&configuration.name]
+            .into_iter()
+            .chain(&configuration.resources)
+            .map(|name| taken.claim_file(name))
+            .collect()
+    }
+
+    /// A configuration that stc made up is needed all the same if it holds more than the programs.
+    pub fn has_configuration(&self) -> bool {
+        self.program.configuration.declared
+            || !self.options.declared_only
+            || self.globals().any(|id| !self.job_instances.contains(&id))
     }
 
     /// The `#include`s that every file starts with.

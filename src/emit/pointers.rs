@@ -80,9 +80,8 @@ impl Plant<'_> {
         if !self.usage.follows_pointers {
             return;
         }
-        [Support::LoopBound, Support::EndedText, Support::Pointers]
-            .into_iter()
-            .for_each(|support| self.require(support));
+        self.require(Support::EndedText);
+        self.require(Support::Pointers);
         out.blank();
         out.verbatim(POINTERS_C);
         out.blank();

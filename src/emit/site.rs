@@ -171,7 +171,6 @@ impl Plant<'_> {
             return body(out, self.nth(site, &Expr::int(Scalar::I32, numbers.start.into())));
         }
         let counter = format!("stc_i{}", out.depth());
-        self.bound_loop(out, numbers.end.abs_diff(numbers.start));
         out.open(format_args!(
             "for (DINT {counter} = {}; {counter} < {}; {counter}++)",
             numbers.start, numbers.end
@@ -222,7 +221,7 @@ impl Plant<'_> {
     pub fn view(&self, address: &str, ty: TypeId) -> Site {
         let shape = self.shape(ty);
         if self.holds_instances(ty) {
-            return Site::new(Holder::Pointer, format!("(({shape} *)(uintptr_t){address})"), ty);
+            return Site::new(Holder::Pointer, format!("(({shape} *)(uintptr_t)({address}))"), ty);
         }
         self.require(Support::View);
         let view = format!("stc_view_{shape}");

@@ -8,6 +8,9 @@ use crate::ir::{Fault, Label, Place, Stmt, StmtKind, Term};
 use rustc_hash::FxHashSet;
 use stc_grammar::{FileId, Span};
 
+/// The passes after which a harness takes a loop of unknown length for a hang.
+const UNKNOWN_PASSES: u64 = 8;
+
 pub struct Body<'a> {
     pub frame: &'a Frame<'a>,
     pub out: &'a mut Text,
@@ -117,9 +120,9 @@ impl<'a> Body<'a> {
 
     fn repeat(&mut self, label: Label, body: &[Stmt]) {
         let plant = self.frame.plant;
-        if let Some(&passes) = plant.loop_bounds.as_ref().and_then(|bounds| bounds.get(&self.span)) {
-            // The last pass may only find that the loop is over.
-            plant.bound_loop(self.out, passes + 1);
+        if let Some(bounds) = &plant.loop_bounds {
+            plant.require(Support::LoopBound);
+            put!(self.out, "STC_UNWIND({})", bounds.get(&self.span).unwrap_or(&UNKNOWN_PASSES) + 1);
         }
         let ending = body.first().and_then(|first| ending(first, label));
         match ending {

@@ -1,7 +1,6 @@
 //! The C that the generated files bring with them, so that they need nothing of one library's own.
 
 use super::plant::Plant;
-use super::text::{Text, put};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Support {
@@ -41,13 +40,5 @@ impl Plant<'_> {
         let text = support.text();
         let title = text.lines().next().unwrap_or_default();
         self.printer.define(title, || format!("\n{text}\n"));
-    }
-
-    /// Tells a harness how many passes the next loop makes.
-    pub fn bound_loop(&self, out: &mut Text, passes: u64) {
-        if self.loop_bounds.is_some() {
-            self.require(Support::LoopBound);
-            put!(out, "STC_UNWIND({})", passes + 1);
-        }
     }
 }

@@ -19,13 +19,18 @@ impl<'a> Frame<'a> {
     }
 
     pub fn site(&self, place: &Place) -> Site {
-        Site { ty: place.ty, ..self.along(&place.root, &place.steps, place.ty) }
+        self.site_with(place, &mut |term| self.term(term))
+    }
+
+    /// `print` gives the text of each index, and of the pointer that the place is behind.
+    pub fn site_with(&self, place: &Place, print: &mut dyn FnMut(&Term) -> String) -> Site {
+        Site { ty: place.ty, ..self.along(place, &place.steps, print) }
     }
 
     /// A member as it is declared, and not what it refers to.
     pub fn member_cell(&self, place: &Place) -> Site {
         let Some((&Step::Field(index), path)) = place.steps.split_last() else { return self.site(place) };
-        let instance = self.along(&place.root, path, place.ty);
+        let instance = self.along(place, path, &mut |term| self.term(term));
         let is_this = place.root == Root::This && path.is_empty();
         match if is_this { self.owner } else { self.plant.pou_of(instance.ty) } {
             Some(pou) => self.plant.member_cell(instance.inside(), pou, index),
@@ -33,15 +38,13 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// `ty` stands in for the type of the running instance, which need not be in the table.
-    fn along(&self, root: &Root, mut steps: &[Step], ty: TypeId) -> Site {
-        let plant = self.plant;
-        let mut site = match (root, self.owner, steps) {
+    /// The type of the place stands in for that of the running instance, which need not be in the table.
+    fn along(&self, place: &Place, mut steps: &[Step], print: &mut dyn FnMut(&Term) -> String) -> Site {
+        let (plant, ty) = (self.plant, place.ty);
+        let mut site = match (&place.root, self.owner, steps) {
             (Root::Local(index), ..) => self.locals[*index as usize].clone(),
             (Root::Global(global), ..) => plant.global(*global),
-            (Root::Deref(pointer, ty), ..) => {
-                Site { unbounded: true, ..plant.view(&self.operand(pointer), *ty) }
-            }
+            (Root::Deref(pointer, ty), ..) => Site { unbounded: true, ..plant.view(&print(pointer), *ty) },
             (Root::This, Some(owner), [Step::Field(index), rest @ ..]) => {
                 steps = rest;
                 plant.member("data__->".into(), owner, *index)
@@ -52,7 +55,7 @@ impl<'a> Frame<'a> {
             site = match step {
                 Step::Field(index) => plant.field(site, *index),
                 Step::Index(indices) => {
-                    plant.element(site, &indices.iter().map(|index| self.term(index)).collect::<Vec<_>>())
+                    plant.element(site, &indices.iter().map(&mut *print).collect::<Vec<_>>())
                 }
                 Step::Length => site.then(".len", ty),
             };
@@ -62,10 +65,6 @@ impl<'a> Frame<'a> {
 
     pub fn term(&self, term: &Term) -> String {
         self.enumerated(term).unwrap_or_else(|| self.plant.printer.expr(term, &mut |_, read| self.read(read)))
-    }
-
-    pub fn operand(&self, term: &Term) -> String {
-        self.plant.printer.operand(term, &mut |_, read| self.read(read))
     }
 
     /// The opposite of a condition.

@@ -3,7 +3,7 @@
 use super::Abi;
 use super::codes;
 use super::locations::{fixed_address, pointer_name};
-use super::names::is_step;
+use super::names::{is_internal, is_step};
 use super::plant::{Plant, is_supplied};
 use super::site::{Holder, Site};
 use super::text::{Text, put};
@@ -19,7 +19,7 @@ impl Plant<'_> {
     fn holder(&self, object: Object, variable: &Variable) -> Holder {
         if fixed_address(variable).is_some() || self.locations.assigned.contains_key(&object) {
             Holder::Located
-        } else if variable.hidden || !self.has_flags(variable.ty) {
+        } else if is_internal(variable) || !self.has_flags(variable.ty) {
             Holder::Bare
         } else {
             Holder::Var

@@ -5,6 +5,7 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod benchmarks;
+pub mod compiled;
 
 use stc::esbmc::{self, Esbmc};
 use std::ffi::OsStr;

@@ -1,3 +1,16 @@
-//! Tests of the generated C, against real compilers and the real ESBMC.
+//! Tests of the generated C, against real compilers, the simulator, MatIEC and the real ESBMC.
 
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agreement;
+mod headers;
 mod operators;
+
+use support::compiled::Subject;
+
+/// One of the programs beside these tests.
+fn sample(name: &str) -> Subject {
+    let path = support::repository(&format!("tests/translate/programs/{name}.st"));
+    Subject::load(&[path], |_| {}).unwrap_or_else(|errors| panic!("{errors}"))
+}

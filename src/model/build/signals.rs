@@ -239,6 +239,13 @@ impl Plant<'_> {
         signals
     }
 
+    /// The place of each of [`Self::signals`], in the same order.
+    pub fn signal_places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        self.globals().for_each(|part| self.store.leaves(part, &mut |leaf| places.push(leaf.place)));
+        places
+    }
+
     /// The leaves of a place in a global.
     pub fn signals_at(&self, place: &Place) -> Vec<Signal> {
         let mut signals = Vec::new();
