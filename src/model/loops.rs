@@ -21,6 +21,7 @@ pub fn most_passes(body: &[Stmt], bound: &impl Fn(SiteId) -> Option<u64>) -> Opt
                 let passes = bound(*site)?;
                 passes.saturating_add(passes.saturating_add(1).saturating_mul(inner))
             }
+            Stmt::Loop(_, None, _) if inner > 0 => return None,
             _ => inner,
         }))
     })

@@ -17,7 +17,7 @@ mod traits;
 pub use build::{Plant, Signal, Source, Timer, instantiate};
 pub use fold::{Folding, fold};
 pub use loops::{loop_state, most_passes};
-pub use slice::slice;
+pub use slice::{cone, slice};
 pub use stmt::*;
 pub use traits::Traits;
 

@@ -17,6 +17,15 @@ pub fn slice(model: &Model, wanted: &dyn Fn(SiteId) -> bool) -> Model {
     compact::compact(&sliced, &relevant(&sliced, wanted))
 }
 
+/// The variables that the wanted sites depend on, constants included.
+pub fn cone(model: &Model, wanted: &dyn Fn(SiteId) -> bool) -> FixedBitSet {
+    let mut cone = FixedBitSet::with_capacity(model.vars.len());
+    super::walk(&relevant(model, wanted), &mut |stmt| {
+        stmt.terms().for_each(|term| reads(term, &mut |cell| cone.insert(cell.var.index())));
+    });
+    cone
+}
+
 fn relevant(model: &Model, wanted: &dyn Fn(SiteId) -> bool) -> Vec<Stmt> {
     let mut slicer = Slicer::new(wanted, false);
     slicer.across_scans(model);

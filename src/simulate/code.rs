@@ -97,6 +97,12 @@ impl Code {
         (self.offsets[var.index()] + element) as usize
     }
 
+    /// The slot of an expression that is one fixed cell.
+    pub fn slot_of(&self, term: &Term) -> Option<usize> {
+        let ExprKind::Leaf(cell) = &term.kind else { return None };
+        Some(self.slot(cell.var, cell.element()?))
+    }
+
     /// The number of instructions.
     pub fn size(&self) -> usize {
         self.ops.len()

@@ -1,7 +1,7 @@
 //! Running compiled code, one scan at a time.
 
 use super::code::{Code, Op, Wrap};
-use crate::ir::{Bits, Unspecified};
+use crate::ir::{BinOp, Bits, Unspecified};
 use crate::model::{Cell, SiteId, Term};
 use std::cmp::Ordering;
 
@@ -32,6 +32,9 @@ impl Halt {
 /// Sees the outcome of every comparison and branch.
 pub trait Probe {
     fn see(&mut self, instruction: usize, outcome: Ordering);
+
+    /// Sees the whole part of each remainder, which changes where the remainder starts again.
+    fn see_quotient(&mut self, _quotient: impl FnOnce() -> Bits) {}
 }
 
 impl Probe for () {
@@ -156,11 +159,15 @@ impl<'c> Machine<'c> {
                         Some(a.cmp(&b))
                     };
                     probe.see(next, order.unwrap_or(Ordering::Greater));
-                    slot!(to) = order
-                        .map_or(op == crate::ir::BinOp::Ne, |order| op.holds(order, Ordering::Equal))
-                        .into();
+                    slot!(to) =
+                        order.map_or(op == BinOp::Ne, |order| op.holds(order, Ordering::Equal)).into();
                 }
-                Op::Binary(op, ty, to, a, b) => slot!(to) = op.eval(ty, slot!(a), slot!(b)),
+                Op::Binary(op, ty, to, a, b) => {
+                    if op == BinOp::Rem {
+                        probe.see_quotient(|| BinOp::Div.eval(ty, slot!(a), slot!(b)));
+                    }
+                    slot!(to) = op.eval(ty, slot!(a), slot!(b));
+                }
                 Op::Unary(op, from, into, to, a) => slot!(to) = op.eval(from, into, slot!(a)),
                 Op::Load(to, index, array) => {
                     let (start, last) = self.code.arrays[array as usize];

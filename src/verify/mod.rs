@@ -1,5 +1,104 @@
-//! Deciding properties.
+//! Deciding properties: SAFE by a proof for every scan, VIOLATION by a replayed witness, or UNKNOWN.
 
+mod decide;
+mod goal;
+mod latent;
+mod methods;
+mod ordinal;
 mod outcome;
+mod query;
+mod question;
+mod runner;
+mod schedule;
+mod shrink;
+mod targets;
+mod triggers;
+mod vacuity;
+mod witness;
 
+pub use methods::MethodKind;
 pub use outcome::*;
+pub use query::{loop_bounds, model_c};
+
+use crate::esbmc::{self, Esbmc};
+use crate::ir::Program;
+use crate::props::Spec;
+use stc_grammar::{Diagnostic, ast};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// What to verify.
+pub struct Subject<'a> {
+    /// Lowered with the monitors of `spec`.
+    pub program: &'a Program,
+    pub spec: &'a Spec,
+    /// All the declarations, those that the configuration does not use included.
+    pub unit: &'a ast::Unit,
+    /// The same for the other target, where nothing shows which is meant.
+    pub other_target: Option<&'a Program>,
+    /// Lowers one POU as the entry, with no properties.
+    pub alone: &'a (dyn Fn(&str) -> Option<Program> + Sync),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Auto,
+    /// ESBMC does all the searching and proving.
+    Esbmc,
+    /// One method by itself, to test it against the others.
+    Only(MethodKind),
+}
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub engine: Engine,
+    pub timeout: Duration,
+    /// The most passes through loops in one scan.
+    pub watchdog: u64,
+    pub all_triggers: bool,
+    /// Record a trace of each witness.
+    pub traces: bool,
+    /// Called when ESBMC is first needed, which for most programs is never.
+    pub solver: &'a (dyn Fn() -> Result<Arc<Esbmc>, esbmc::Error> + Sync),
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+    pub progress: &'a (dyn Fn(&str) + Sync),
+}
+
+#[derive(Clone, Debug)]
+pub enum Error {
+    Input(Diagnostic),
+    Solver(esbmc::Error),
+}
+
+/// The options of one call, and when its time is up.
+#[derive(Clone, Copy)]
+struct Session<'a> {
+    options: Options<'a>,
+    deadline: Instant,
+}
+
+impl Session<'_> {
+    fn is_over(&self) -> bool {
+        (self.options.cancelled)() || Instant::now() >= self.deadline
+    }
+
+    /// The same, with only a part of the time that is left.
+    fn share(self, parts: u32) -> Self {
+        let now = Instant::now();
+        Self { deadline: now + self.deadline.saturating_duration_since(now) / parts, ..self }
+    }
+}
+
+pub fn verify(subject: &Subject, options: &Options) -> Result<Outcome, Error> {
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let session = Session { options: *options, deadline: Instant::now() + options.timeout.min(YEAR) };
+    let mut outcome = targets::decide(subject, session)?;
+    let kinds = subject.spec.properties.iter().map(|property| &property.kind);
+    let terminates = |(kind, decision): (_, &Decision)| {
+        matches!(kind, &crate::props::Kind::Termination) && decision.verdict == Verdict::Safe
+    };
+    if kinds.zip(&outcome.properties).any(terminates) {
+        latent::search(subject, session, &mut outcome);
+    }
+    Ok(outcome)
+}

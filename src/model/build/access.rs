@@ -6,7 +6,7 @@
 use super::store::{At, Home, Loc, MEMORY, Node, Shape, Store, element_count, index, starts_itself};
 use crate::ir::{BinOp, Bits, Constant, GlobalId, Scalar, Storage, TypeId, TypeKind, UnOp};
 use crate::model::{Cell, Term};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Added to the lower half of a pointer, so that stepping back from the first object does not borrow.
 const BIAS: i128 = 1 << 30;
@@ -73,7 +73,7 @@ impl<'p> Store<'p> {
     }
 
     /// One element of a node.
-    pub fn enter(&self, node: &Rc<Node>, element: Term, ty: Shape) -> Loc {
+    pub fn enter(&self, node: &Arc<Node>, element: Term, ty: Shape) -> Loc {
         let at = match &**node {
             Node::Global(id) => self.global(*id).at,
             Node::Shared(at) => at.clone(),

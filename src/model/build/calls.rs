@@ -49,7 +49,7 @@ impl Builder<'_> {
         }
         let routine = &program.routines[id];
         let instance: Arc<str> = match this.as_ref().and_then(Loc::node) {
-            Some(Node::Parts { name, .. }) => (**name).into(),
+            Some(Node::Parts { name, .. }) => name.clone(),
             _ => self.frame.instance.clone(),
         };
         let (mut locals, span) = (self.locals(id, &instance), self.span);
@@ -72,7 +72,7 @@ impl Builder<'_> {
         if let Some(Node::Parts { parts, .. }) = callee.this.as_ref().and_then(Loc::node)
             && !self.running.iter().any(|outer| outer.1 == running.1)
         {
-            parts.iter().for_each(|part| drop(self.bindings.remove(&std::rc::Rc::as_ptr(part))));
+            parts.iter().for_each(|part| drop(self.bindings.remove(&std::sync::Arc::as_ptr(part))));
         }
         for (target, local) in outputs {
             self.copy(&target, &callee.locals[local]);

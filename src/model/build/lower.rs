@@ -11,7 +11,6 @@ use crate::model::{Cell, Label, Site, SiteId, SiteKind, Stmt, Term, VarId, codes
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use stc_grammar::Span;
-use std::rc::Rc;
 use std::sync::Arc;
 
 const MOST_STATEMENTS: usize = 4_000_000;
@@ -41,7 +40,7 @@ pub(super) struct Builder<'p> {
     /// The index of the job that is being lowered.
     pub job: Option<usize>,
     /// Locals too large to have cells for each call.
-    pub shared_locals: FxHashMap<(RoutineId, u32, Option<usize>), Rc<Node>>,
+    pub shared_locals: FxHashMap<(RoutineId, u32, Option<usize>), Arc<Node>>,
     pub bindings: FxHashMap<*const Node, Loc>,
     pub externals: IndexSet<RoutineId>,
     pub writers: FxHashMap<Home, Vec<Span>>,

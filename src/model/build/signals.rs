@@ -265,6 +265,24 @@ impl Plant<'_> {
         Some((self.store.part_at(place)?.name, spans))
     }
 
+    /// A name without its instance, where no other instance and no global has it.
+    pub fn short_name<'a>(&self, name: &'a str) -> &'a str {
+        let Some((first, rest)) = name.split_once('.') else { return name };
+        let member = rest.split(['.', '[']).next().unwrap_or(rest);
+        let has_member = |var: &Variable| match self.program.kind(var.ty) {
+            TypeKind::Instance(pou) => self.program.pous[*pou].members.iter().any(|it| it.name.is(member)),
+            _ => false,
+        };
+        let is_job = self
+            .program
+            .configuration
+            .jobs
+            .iter()
+            .any(|job| self.program.globals[job.instance].name.is(first));
+        let rivals = self.program.globals.iter().filter(|var| var.name.is(member) || has_member(var)).count();
+        if is_job && rivals == 1 { rest } else { name }
+    }
+
     pub fn timers(&self) -> Vec<Timer> {
         let mut timers = Vec::new();
         self.globals().for_each(|part| self.store.timers(&part, &mut timers));

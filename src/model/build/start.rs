@@ -45,7 +45,7 @@ impl Builder<'_> {
                     }
                 }
                 if let Some(start) = program.pous[*pou].start {
-                    self.start_instance(start, loc.clone(), (**name).into());
+                    self.start_instance(start, loc.clone(), name.clone());
                 }
             }
             _ => {}

@@ -13,7 +13,7 @@ use crate::value::Notation;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::ast::{Address, Name};
 use stc_grammar::{Diagnostic, Span};
-use std::rc::Rc;
+use std::sync::Arc;
 
 const MOST_CELLS: u64 = 16_000_000;
 
@@ -33,16 +33,16 @@ pub(super) enum Node {
         is_array: bool,
     },
     Text {
-        length: Option<Rc<Node>>,
-        characters: Rc<Node>,
+        length: Option<Arc<Node>>,
+        characters: Arc<Node>,
     },
     /// An array, whose one part is its element; a structure; or an instance of `pou`. Where it holds
     /// instances, pointers to it are numbered from `handle`.
     Parts {
-        parts: Vec<Rc<Node>>,
+        parts: Vec<Arc<Node>>,
         pou: Option<PouId>,
         handle: u32,
-        name: Rc<str>,
+        name: Arc<str>,
     },
     Memory {
         start: u32,
@@ -71,7 +71,7 @@ pub(super) enum Shape {
 #[derive(Clone)]
 pub(super) enum At {
     /// The index counts over all the arrays around the node.
-    Cells(Rc<Node>, Term),
+    Cells(Arc<Node>, Term),
     Bytes {
         offset: Term,
         object: Term,
@@ -86,7 +86,7 @@ pub(super) type Home = (VarId, Option<u32>);
 /// Values that hold instances and whose address is taken.
 pub(super) struct Pointees {
     pub ty: TypeId,
-    pub node: Rc<Node>,
+    pub node: Arc<Node>,
     pub count: u32,
 }
 
@@ -103,14 +103,14 @@ pub(super) struct Context {
 pub(super) struct Store<'p> {
     pub program: &'p Program,
     pub vars: Vec<Var>,
-    pub globals: Vec<Rc<Node>>,
+    pub globals: Vec<Arc<Node>>,
     pub pointees: Vec<Pointees>,
     pub error: Option<Diagnostic>,
     /// The copies that VAR_IN_OUT passes in and out.
     pub carriers: FxHashSet<VarId>,
     escaping: FxHashSet<Declared>,
     addresses: Addresses,
-    regions: FxHashMap<usize, Rc<Node>>,
+    regions: FxHashMap<usize, Arc<Node>>,
     configured: FxHashMap<String, &'p Address>,
     namesakes: FxHashMap<(&'p Name, Option<usize>), GlobalId>,
     handles: u32,
@@ -237,8 +237,8 @@ impl<'p> Store<'p> {
         self.cells <= MOST_CELLS
     }
 
-    pub fn variable(&mut self, declared: Declared, name: &str, outer: Context) -> Rc<Node> {
-        let Some(var) = declared.variable(self.program) else { return Rc::new(Node::Reference) };
+    pub fn variable(&mut self, declared: Declared, name: &str, outer: Context) -> Arc<Node> {
+        let Some(var) = declared.variable(self.program) else { return Arc::new(Node::Reference) };
         let context = Context {
             hidden: outer.hidden || var.hidden,
             escapes: self.escaping.contains(&declared),
@@ -250,9 +250,9 @@ impl<'p> Store<'p> {
                 let name = &self.program.globals[*first].name;
                 let found =
                     [outer.resource, None].into_iter().find_map(|scope| self.namesakes.get(&(name, scope)));
-                Rc::new(Node::Global(*found.unwrap_or(first)))
+                Arc::new(Node::Global(*found.unwrap_or(first)))
             }
-            Storage::Reference => Rc::new(Node::Reference),
+            Storage::Reference => Arc::new(Node::Reference),
             Storage::Located(address) => {
                 self.located(self.configured.get(name).unwrap_or(&address), var.ty, name, context)
             }
@@ -264,7 +264,7 @@ impl<'p> Store<'p> {
         node
     }
 
-    fn located(&mut self, address: &Address, ty: TypeId, name: &str, context: Context) -> Rc<Node> {
+    fn located(&mut self, address: &Address, ty: TypeId, name: &str, context: Context) -> Arc<Node> {
         let Some((region, bit)) = self.addresses.find(address) else { return self.value(ty, name, context) };
         if !self.regions.contains_key(&region) {
             let alone = Context { count: 1, ..context };
@@ -275,7 +275,7 @@ impl<'p> Store<'p> {
         }
         let node = &self.regions[&region];
         let is_bit = self.program.scalar(ty) == Some(Scalar::Bool);
-        Rc::new(Node::Shared(match **node {
+        Arc::new(Node::Shared(match **node {
             Node::Memory { start, object } => At::Bytes {
                 offset: index(start + (bit / 8) as u32),
                 object: index(object),
@@ -286,9 +286,9 @@ impl<'p> Store<'p> {
         }))
     }
 
-    fn memory(&mut self, size: u32, name: &str, context: Context) -> Rc<Node> {
+    fn memory(&mut self, size: u32, name: &str, context: Context) -> Arc<Node> {
         if !self.reserve(u64::from(size) * u64::from(context.count), name, context.span) {
-            return Rc::new(Node::Reference);
+            return Arc::new(Node::Reference);
         }
         let (start, object) =
             (self.vars[MEMORY].init.len() as u32, self.vars[OBJECT_START].init.len() as u32);
@@ -300,23 +300,23 @@ impl<'p> Store<'p> {
         self.vars[MEMORY].init.resize(end as usize, 0);
         self.vars[MEMORY_SIZE].init[0] = end.into();
         self.vars[OBJECTS].init[0] = (object + context.count).into();
-        Rc::new(Node::Memory { start, object })
+        Arc::new(Node::Memory { start, object })
     }
 
-    fn cells(&mut self, notation: Notation, name: &str, context: Context) -> Rc<Node> {
+    fn cells(&mut self, notation: Notation, name: &str, context: Context) -> Arc<Node> {
         let count =
             if self.reserve(context.count.into(), name, context.span) { context.count.max(1) } else { 1 };
         let var = Var { name: name.into(), notation, init: vec![0; count as usize], hidden: context.hidden };
-        Rc::new(Node::Scalar { var: VarId::push(&mut self.vars, var), is_array: count > 1 })
+        Arc::new(Node::Scalar { var: VarId::push(&mut self.vars, var), is_array: count > 1 })
     }
 
-    pub fn value(&mut self, ty: TypeId, name: &str, context: Context) -> Rc<Node> {
+    pub fn value(&mut self, ty: TypeId, name: &str, context: Context) -> Arc<Node> {
         let program = self.program;
         let kind = program.kind(ty);
         let times = |count: u32| Context { count: context.count.saturating_mul(count), ..context };
         let holds_instances = self.holds_instances(ty);
         if self.error.is_some() {
-            return Rc::new(Node::Reference);
+            return Arc::new(Node::Reference);
         }
         if context.escapes && !holds_instances || matches!(kind, TypeKind::Struct { union: true, .. }) {
             return self.memory(program.types[ty].size, name, context);
@@ -329,7 +329,7 @@ impl<'p> Store<'p> {
                 let notation = Notation::Plain(if wide { Scalar::U16 } else { Scalar::U8 });
                 let length = counted.then(|| self.cells(notation.clone(), &format!("{name}.__LEN"), context));
                 let characters = self.cells(notation, name, times(capacity + u32::from(!counted)));
-                return Rc::new(Node::Text { length, characters });
+                return Arc::new(Node::Text { length, characters });
             }
             TypeKind::Array { element, dims } => {
                 (vec![self.value(*element, name, times(element_count(dims)))], None)
@@ -342,9 +342,9 @@ impl<'p> Store<'p> {
                 None,
             ),
             TypeKind::Instance(pou) => (self.members(*pou, name, context), Some(*pou)),
-            _ => return Rc::new(Node::Reference),
+            _ => return Arc::new(Node::Reference),
         };
-        let node = Rc::new(Node::Parts { parts, pou, handle: self.handles, name: name.into() });
+        let node = Arc::new(Node::Parts { parts, pou, handle: self.handles, name: name.into() });
         if holds_instances {
             self.handles = self.handles.saturating_add(context.count);
             let mut lineage = std::iter::successors(pou, |&pou| program.pous[pou].base);
@@ -355,7 +355,7 @@ impl<'p> Store<'p> {
         node
     }
 
-    fn members(&mut self, pou: PouId, name: &str, context: Context) -> Vec<Rc<Node>> {
+    fn members(&mut self, pou: PouId, name: &str, context: Context) -> Vec<Arc<Node>> {
         let program = self.program;
         let members = (0..).zip(&program.pous[pou].members);
         members

@@ -68,11 +68,13 @@ impl<'a> Interpreter<'a> {
 
     /// Lets every input take any of its values.
     pub fn sample(&self, state: &mut State) {
-        for port in &self.model.ports {
-            let slot = self.layout.slot(port.var, port.element);
-            let any = port.range(self.model);
-            state.set(slot, if self.layout.is_summary(port.var) { any.join(state.get(slot)) } else { any });
-        }
+        self.model.ports.iter().for_each(|port| self.supply(state, port, port.range(self.model)));
+    }
+
+    /// Lets one input take any value of a range.
+    pub fn supply(&self, state: &mut State, port: &crate::model::Port, range: Range) {
+        let slot = self.layout.slot(port.var, port.element);
+        state.set(slot, if self.layout.is_summary(port.var) { range.join(state.get(slot)) } else { range });
     }
 
     /// The states in which a scan can end with no check failed.

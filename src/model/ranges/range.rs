@@ -5,6 +5,7 @@
 
 use super::reals::Reals;
 use crate::ir::{BinOp, Bits, Scalar, UnOp};
+use crate::model::Term;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
@@ -65,6 +66,27 @@ impl Range {
 
     pub fn covers(self, other: Self) -> bool {
         self.join(other) == self
+    }
+
+    /// The condition that an expression lies in the range.
+    pub fn holds(self, term: Term) -> Term {
+        let ty = term.ty;
+        let bound = |op: BinOp, end: Bits| term.clone().binary(op, Term::constant(ty, end));
+        match self {
+            _ if self.covers(Self::full(ty)) => Term::bool(true),
+            Ints(low, high) if low == high => bound(BinOp::Eq, ty.of_int(low)),
+            Ints(low, high) => {
+                let ends = [(low > ty.range().0, BinOp::Ge, low), (high < ty.range().1, BinOp::Le, high)];
+                ends.into_iter()
+                    .filter(|end| end.0)
+                    .map(|(_, op, end)| bound(op, ty.of_int(end)))
+                    .fold(Term::bool(true), Term::and)
+            }
+            Self::Reals(Reals { low, high, nan }) => {
+                let between = bound(BinOp::Ge, ty.of_float(low)).and(bound(BinOp::Le, ty.of_float(high)));
+                between.or(Term::bool(nan).and(term.clone().binary(BinOp::Ne, term.clone())))
+            }
+        }
     }
 
     /// Whether every integer of the range is a value of the type.

@@ -1,0 +1,247 @@
+//! From the results of the tasks to a verdict on each property, on one target.
+
+use super::goal::{Class, INTEGRITY, Plan, TERMINATION};
+use super::methods::Credit;
+use super::schedule::{self, ALL_ROUNDS, CHEAP_ROUNDS, Results};
+use super::witness::{Confirmed, Replayer};
+use super::{Decision, Error, InputSummary, Outcome, Session, Verdict, Witness, triggers, vacuity};
+use crate::ir::Unspecified;
+use crate::model::{Model, Plant, codes};
+use crate::props::{Kind, Spec};
+use crate::simulate::FailureKind;
+use crate::value::grouped;
+use itertools::Itertools;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+/// The rounds spent on a question whose answer gives only a warning.
+pub(super) const SIDE_ROUNDS: u32 = CHEAP_ROUNDS + 1;
+
+/// The answer to one goal.
+#[derive(Clone)]
+pub(super) enum Answer {
+    Proved(Credit),
+    Refuted(Box<Confirmed>, Credit),
+    Open { depth: u64, reason: String, solver_error: Option<crate::esbmc::Error> },
+}
+
+/// Answers goals over a model of a plant.
+pub(super) fn answer(
+    model: &Model,
+    goals: &[Vec<Class>],
+    replayer: &Replayer,
+    rounds: u32,
+    session: Session,
+) -> Vec<Answer> {
+    let plan = Plan::new(model, &goals.concat(), session);
+    let mut results = schedule::work(&plan, goals, replayer, rounds, session);
+    let witnesses = std::mem::take(&mut results.witnesses);
+    let answers = goals.iter().zip(witnesses).map(|(goal, witness)| match witness {
+        Some((confirmed, credit)) => Answer::Refuted(Box::new(confirmed), credit),
+        None => without_witness(&plan, goal, &results, session),
+    });
+    answers.collect()
+}
+
+fn without_witness(plan: &Plan, goal: &[Class], results: &Results, session: Session) -> Answer {
+    let tasks = || plan.tasks.iter().zip(&results.tasks).filter(|(task, _)| goal.contains(&task.class));
+    let open: Vec<_> = tasks().filter(|(_, progress)| progress.proof.get().is_none()).collect();
+    let Some(depth) = open.iter().map(|(_, progress)| progress.depth.load(Relaxed)).min() else {
+        let proofs = tasks().filter_map(|(_, progress)| progress.proof.get());
+        let cleared = plan.cleared.iter().any(|class| goal.contains(class));
+        return Answer::Proved(
+            proofs
+                .max_by_key(|credit| credit.weight())
+                .cloned()
+                .unwrap_or_else(|| Credit::without_tasks(cleared)),
+        );
+    };
+    let unprovable = open.iter().find(|(_, progress)| progress.unprovable.load(Relaxed));
+    let unspecified =
+        unprovable.and_then(|(task, _)| plan.question(task, false, session).unspecified().pop());
+    let reason = match unspecified {
+        Some(Unspecified::Preemption) => {
+            "it depends on a variable that tasks of different priority share, and one may interrupt the other; give them one priority or copy the variable once"
+        }
+        Some(Unspecified::External) => {
+            "it depends on what a POU with no body does; add its source with --lib"
+        }
+        Some(Unspecified::LostWire) => "it depends on a wire that leads nowhere; connect it",
+        Some(Unspecified::TargetDependent) => {
+            "it depends on a result in which controllers differ, such as a REAL converted out of range; limit the value first"
+        }
+        None if session.is_over() => {
+            "no proof and no witness in the time given; raise --timeout, bound the inputs under `environment.assume`, or verify one POU with --entry"
+        }
+        None => {
+            "every method has gone as far as it can; bound the inputs under `environment.assume`, or verify one POU with --entry"
+        }
+    };
+    Answer::Open {
+        depth,
+        reason: reason.into(),
+        solver_error: results.solver_error.clone().filter(|_| unprovable.is_none()),
+    }
+}
+
+/// Decides the properties that are `wanted`. The others come back SAFE, which changes no verdict that they are merged with.
+pub(super) fn decide_all(
+    plant: &Plant,
+    spec: &Spec,
+    wanted: &[bool],
+    session: Session,
+) -> Result<Outcome, Error> {
+    let started = Instant::now();
+    let replayer = Replayer::new(plant);
+    let ask =
+        |goal: &[Class], rounds| answer(&plant.model, &[goal.to_vec()], &replayer, rounds, session).remove(0);
+    let mut warnings = Vec::new();
+    if !spec.environment.assume.is_empty() {
+        match ask(&[Class::Admitted], ALL_ROUNDS) {
+            Answer::Proved(_) => {
+                return Err(Error::Input(
+                    codes::NO_RUN.at(spec.environment.assume[0].0.span, "no inputs satisfy the assumptions"),
+                ));
+            }
+            Answer::Open { .. } => warnings
+                .push("no inputs were found that satisfy the assumptions, so a SAFE may be vacuous".into()),
+            Answer::Refuted(..) => {}
+        }
+    }
+    let properties = spec.properties.iter().zip(wanted).enumerate();
+    let goals: Vec<_> = properties
+        .map(
+            |(index, (property, &wanted))| {
+                if wanted { Class::breaking(index, &property.kind) } else { Vec::new() }
+            },
+        )
+        .collect();
+    let answers = answer(&plant.model, &goals, &replayer, ALL_ROUNDS, session);
+    let proved = |index: usize| wanted[index] && matches!(answers[index], Answer::Proved(_));
+    let integrity = (0..goals.len()).any(proved).then(|| ask(INTEGRITY, ALL_ROUNDS));
+    let unproved = answers.iter().chain(&integrity);
+    if !answers.iter().any(|answer| matches!(answer, Answer::Refuted(..)))
+        && let Some(error) = unproved.into_iter().find_map(|answer| {
+            if let Answer::Open { solver_error, .. } = answer { solver_error.clone() } else { None }
+        })
+    {
+        return Err(Error::Solver(error));
+    }
+    if let Some(Answer::Refuted(confirmed, _)) = &integrity
+        && let FailureKind::Unmodelled(what) = confirmed.witness.failure.kind
+    {
+        let message =
+            format!("stc cannot model {what}, which scan {} reaches", grouped(confirmed.witness.scans));
+        return Err(Error::Input(codes::UNMODELLED.at(confirmed.witness.failure.span, message)));
+    }
+
+    let mut properties = Vec::new();
+    for (index, (property, answer)) in spec.properties.iter().zip(&answers).enumerate() {
+        let doubt = integrity.as_ref().filter(|_| proved(index)).and_then(doubt);
+        let mut decision = decision(
+            doubt.unwrap_or_else(|| answer.clone()),
+            wanted[index] && matches!(property.kind, Kind::Reachable(_)),
+        );
+        let named = plant.program.monitor.named.get(index).into_iter().flatten();
+        decision.writers =
+            named.filter_map(|place| plant.writers(place)).unique_by(|entry| entry.0.clone()).collect();
+        if let (Answer::Refuted(confirmed, _), Verdict::Violation, true) =
+            (answer, decision.verdict, session.options.all_triggers)
+        {
+            decision.triggers = Some(triggers::list(plant, &goals[index], confirmed, &replayer, session));
+        }
+        decision.time = started.elapsed();
+        properties.push(decision);
+    }
+    let safe: Vec<usize> = (0..goals.len())
+        .filter(|&index| proved(index) && properties[index].verdict == Verdict::Safe)
+        .collect();
+    if safe.iter().any(|&index| goals[index] != TERMINATION) {
+        let known = goals.iter().position(|goal| goal == TERMINATION).map(|index| answers[index].clone());
+        warnings.extend(ends_early(known.unwrap_or_else(|| ask(TERMINATION, SIDE_ROUNDS))));
+    }
+    warnings.extend(vacuity::warnings(plant, spec, &safe, &replayer, session));
+    let externals = plant.externals.iter().map(|&routine| {
+        format!("`{}` has no body, and is assumed to return", plant.program.routines[routine].name)
+    });
+    Ok(Outcome {
+        target: plant.program.target,
+        properties,
+        latent: Vec::new(),
+        inputs: plant
+            .inputs
+            .iter()
+            .map(|input| InputSummary { name: input.name.clone(), role: input.role })
+            .collect(),
+        assumptions: spec.environment.assume.iter().map(|(_, text)| text.clone()).chain(externals).collect(),
+        warnings,
+    })
+}
+
+/// What a proof is worth while an index or pointer may leave its object.
+fn doubt(integrity: &Answer) -> Option<Answer> {
+    let (depth, reason) = match integrity {
+        Answer::Proved(_) => return None,
+        Answer::Refuted(confirmed, _) => {
+            let Witness { scans, failure, .. } = &confirmed.witness;
+            let place = format!("in scan {}, in {}", grouped(*scans), failure.instance);
+            (
+                0,
+                format!(
+                    "an index or pointer leaves its object {place}, and may then corrupt anything; check `array_bounds` and fix that first"
+                ),
+            )
+        }
+        Answer::Open { depth, reason, .. } => (
+            *depth,
+            format!("it holds unless an index or pointer leaves its object, and that is undecided: {reason}"),
+        ),
+    };
+    Some(Answer::Open { depth, reason, solver_error: None })
+}
+
+/// For a property of kind `reachable`, a witness is the good news.
+fn decision(answer: Answer, reachable: bool) -> Decision {
+    let (good, bad) =
+        if reachable { (Verdict::Violation, Verdict::Safe) } else { (Verdict::Safe, Verdict::Violation) };
+    let (verdict, credit, witness, checked_scans) = match answer {
+        Answer::Proved(credit) => (good, credit, None, None),
+        Answer::Refuted(confirmed, credit) => (bad, credit, Some(confirmed.witness), None),
+        Answer::Open { depth, reason, solver_error } => {
+            let explanation = solver_error.map_or(reason, |error| error.to_string());
+            (Verdict::Unknown, Credit { method: "none", explanation, solver: None }, None, Some(depth))
+        }
+    };
+    let (writers, triggers, time) = Default::default();
+    let Credit { method, explanation, solver } = credit;
+    Decision {
+        verdict,
+        method: method.into(),
+        explanation,
+        checked_scans,
+        witness,
+        writers,
+        triggers,
+        solver,
+        time,
+    }
+}
+
+fn ends_early(termination: Answer) -> Option<String> {
+    const CONSEQUENCE: &str = "a SAFE says nothing of the plant after that";
+    match termination {
+        Answer::Proved(_) => None,
+        Answer::Open { .. } => {
+            Some(format!("a hang or an uncaught fault is not ruled out, and {CONSEQUENCE}"))
+        }
+        Answer::Refuted(confirmed, _) => {
+            let Witness { scans, failure, .. } = confirmed.witness;
+            let what = if let FailureKind::Fault(fault) = failure.kind { fault.describe() } else { "a hang" };
+            Some(format!(
+                "{what} in {} can end a run in scan {}, and {CONSEQUENCE}",
+                failure.instance,
+                grouped(scans)
+            ))
+        }
+    }
+}

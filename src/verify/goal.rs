@@ -1,0 +1,207 @@
+//! Splitting what must be decided into tasks, each with a small slice.
+//!
+//! A goal is a set of sites. One coarse analysis clears most faults and loops at once; the sites that
+//! are left become tasks, which goals share.
+
+use super::question::Question;
+use super::{Engine, Session};
+use crate::ir::Fault;
+use crate::model::{Model, SiteId, SiteKind, Stmt, most_passes, slice, walk};
+use crate::props::Kind;
+use indexmap::IndexMap;
+use std::sync::{Arc, OnceLock};
+
+/// The sites of one class are shared out among at most this many tasks.
+const MOST_TASKS: usize = 24;
+
+/// Sites that every goal takes or leaves together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Class {
+    Loop,
+    DivideByZero,
+    DivideOverflow,
+    OutOfBounds,
+    OtherFault,
+    Unmodelled,
+    Overflow,
+    Property(usize),
+    Admitted,
+}
+
+use Class::*;
+
+pub(super) const TERMINATION: &[Class] = &[Loop, DivideByZero, DivideOverflow, OutOfBounds, OtherFault];
+/// After one of these the model says nothing of the real controller.
+pub(super) const INTEGRITY: &[Class] = &[OutOfBounds, Unmodelled];
+
+impl Class {
+    pub fn of(kind: SiteKind) -> Self {
+        match kind {
+            SiteKind::Loop => Loop,
+            SiteKind::Fault(Fault::DivideByZero | Fault::FloatDivideByZero) => DivideByZero,
+            SiteKind::Fault(Fault::DivideOverflow) => DivideOverflow,
+            SiteKind::Fault(Fault::OutOfBounds) => OutOfBounds,
+            SiteKind::Fault(Fault::NullPointer | Fault::External) => OtherFault,
+            SiteKind::Unmodelled(_) => Unmodelled,
+            SiteKind::Overflow => Overflow,
+            SiteKind::Property(index) => Property(index),
+            SiteKind::Admitted => Admitted,
+        }
+    }
+
+    /// The classes whose failure breaks a property.
+    pub fn breaking(index: usize, kind: &Kind) -> Vec<Self> {
+        match kind {
+            Kind::Termination => TERMINATION.to_vec(),
+            Kind::DivZero => vec![DivideByZero],
+            Kind::ArrayBounds => vec![OutOfBounds],
+            Kind::Overflow => vec![Overflow, DivideOverflow],
+            _ => vec![Property(index)],
+        }
+    }
+
+    pub fn ends_run(self) -> bool {
+        TERMINATION.contains(&self) || self == Unmodelled
+    }
+}
+
+pub(super) struct Task {
+    pub class: Class,
+    pub sites: Vec<SiteId>,
+    /// The passes through loops that this task may count in one scan.
+    watchdog: u64,
+    /// A smaller model than the whole to slice from.
+    base: Option<Arc<Model>>,
+    lean: OnceLock<Arc<Question>>,
+    guarded: OnceLock<Arc<Question>>,
+}
+
+/// The tasks of some classes over one model.
+pub(super) struct Plan<'m> {
+    pub model: &'m Model,
+    pub tasks: Vec<Task>,
+    /// The classes of which the first analysis cleared some sites.
+    pub cleared: Vec<Class>,
+}
+
+impl<'m> Plan<'m> {
+    pub fn new(model: &'m Model, classes: &[Class], session: Session) -> Self {
+        let mut plan = Self { model, tasks: Vec::new(), cleared: Vec::new() };
+        let class = |site: SiteId| Class::of(model.sites[site].kind);
+        let mut sites = model.sites_in_body();
+        sites.retain(|&site| classes.contains(&class(site)));
+        let (scattered, checks): (Vec<_>, Vec<_>) =
+            sites.into_iter().partition(|&site| class(site).ends_run() || class(site) == Overflow);
+        let watchdog = session.options.watchdog;
+        for (class, sites) in by_class(model, checks) {
+            plan.add(class, sites, watchdog, None);
+        }
+        if !scattered.is_empty() {
+            plan.add_scattered(scattered, session);
+        }
+        plan
+    }
+
+    fn add(&mut self, class: Class, sites: Vec<SiteId>, watchdog: u64, base: Option<&Arc<Model>>) {
+        let (lean, guarded) = Default::default();
+        self.tasks.push(Task { class, sites, watchdog, base: base.cloned(), lean, guarded });
+    }
+
+    /// Adds tasks for faults and loops, of which a program may have thousands.
+    fn add_scattered(&mut self, sites: Vec<SiteId>, session: Session) {
+        let watchdog = session.options.watchdog;
+        let wanted = |site: SiteId| sites.binary_search(&site).is_ok();
+        let mut base = slice(self.model, &wanted);
+        let automatic = session.options.engine == Engine::Auto;
+        let analysis =
+            automatic.then(|| super::question::first_analysis(&base, &|| session.is_over())).flatten();
+        let findings = analysis.as_ref().map(|analysis| &analysis.findings);
+
+        let mut open = base.sites_in_body();
+        open.retain(|&site| wanted(site) && base.sites[site].kind != SiteKind::Loop);
+        let cleared =
+            open.extract_if(.., |site| findings.is_some_and(|findings| !findings.failing.contains(site)));
+        self.cleared.extend(cleared.map(|site| Class::of(base.sites[site].kind)));
+
+        let bound = |site: SiteId| findings?.bound(site);
+        let mut nests = Vec::new();
+        outermost_loops(&base.body, &mut |nest| {
+            nests.push((most_passes(std::slice::from_ref(nest), &bound), loop_sites(nest)))
+        });
+        nests.retain(|nest| nest.1.iter().any(|&site| wanted(site)));
+        let all_fit = most_passes(&base.body, &bound).is_some_and(|passes| passes <= watchdog);
+        // The loops that are left share what the bounded ones leave of the watchdog.
+        let mut spent = 0u64;
+        nests.retain(|(passes, _)| match passes.and_then(|passes| passes.checked_add(spent)) {
+            Some(total) if all_fit || total <= watchdog / 2 => {
+                spent = total;
+                self.cleared.push(Loop);
+                false
+            }
+            _ => true,
+        });
+        if let Some(analysis) = &analysis {
+            base.body = analysis.prune(&base.body);
+        }
+        let base = Arc::new(base);
+        let per_task = |count: usize| count.div_ceil(if automatic { MOST_TASKS } else { 1 }).max(1);
+        for (class, sites) in by_class(self.model, open) {
+            sites
+                .chunks(per_task(sites.len()))
+                .for_each(|sites| self.add(class, sites.to_vec(), watchdog, Some(&base)));
+        }
+        let groups = nests.chunks(per_task(nests.len()));
+        let share = watchdog.saturating_sub(spent) / groups.len().max(1) as u64;
+        for group in groups {
+            let mut sites: Vec<SiteId> =
+                group.iter().flat_map(|nest| nest.1.iter().copied()).filter(|&site| wanted(site)).collect();
+            sites.sort();
+            self.add(Loop, sites, share, Some(&base));
+        }
+    }
+
+    /// The task's slice. A guarded one also keeps whatever may end a run before it gets there.
+    pub fn question(&self, task: &Task, guarded: bool, session: Session) -> Arc<Question> {
+        let ask = || {
+            let own = |site: SiteId| task.sites.binary_search(&site).is_ok();
+            let model = match guarded {
+                true => {
+                    slice(self.model, &|site| own(site) || Class::of(self.model.sites[site].kind).ends_run())
+                }
+                false => slice(task.base.as_deref().unwrap_or(self.model), &own),
+            };
+            Arc::new(Question::new(
+                model,
+                task.sites.clone(),
+                task.watchdog,
+                task.watchdog < session.options.watchdog,
+            ))
+        };
+        if guarded { task.guarded.get_or_init(ask) } else { task.lean.get_or_init(ask) }.clone()
+    }
+}
+
+fn by_class(model: &Model, sites: Vec<SiteId>) -> IndexMap<Class, Vec<SiteId>> {
+    let mut classes: IndexMap<Class, Vec<SiteId>> = IndexMap::new();
+    sites
+        .into_iter()
+        .for_each(|site| classes.entry(Class::of(model.sites[site].kind)).or_default().push(site));
+    classes
+}
+
+fn outermost_loops<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
+    for stmt in body {
+        match stmt {
+            Stmt::Loop(..) => visit(stmt),
+            _ => stmt.children().into_iter().for_each(|inner| outermost_loops(inner, visit)),
+        }
+    }
+}
+
+fn loop_sites(nest: &Stmt) -> Vec<SiteId> {
+    let mut sites = Vec::new();
+    walk(std::slice::from_ref(nest), &mut |stmt| {
+        sites.extend(stmt.site().filter(|_| matches!(stmt, Stmt::Loop(..))))
+    });
+    sites
+}

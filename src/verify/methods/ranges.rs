@@ -1,0 +1,56 @@
+//! Proof by abstract interpretation: no site can fail within the ranges that hold in every scan.
+
+use super::{Credit, Effort, Finding, Method};
+use crate::model::ranges::{Precision, analyse};
+use crate::verify::question::Question;
+
+/// Passes of a loop that are run one by one as a last resort.
+const LONG_UNROLL: u32 = 100_000;
+
+pub(super) struct Ranges {
+    /// The precisions left to try, the next one last.
+    left: Vec<Precision>,
+}
+
+impl Ranges {
+    pub fn plain() -> Self {
+        Self { left: vec![Precision { unroll: LONG_UNROLL, ..Precision::PLAIN }, Precision::PLAIN] }
+    }
+
+    pub fn by_mode() -> Self {
+        Self { left: vec![Precision::FINE] }
+    }
+}
+
+pub(super) fn credit(by_mode: bool) -> Credit {
+    match by_mode {
+        true => Credit::new(
+            "modes",
+            "proved by ranges for each mode of the program, with the differences between its counters and timers",
+        ),
+        false => Credit::new(
+            "ranges",
+            "proved by ranges that hold in every scan, and bounds on the passes of loops",
+        ),
+    }
+}
+
+impl Method for Ranges {
+    fn attempt(&mut self, question: &Question, effort: &Effort) -> Finding {
+        while let Some(&precision) = self.left.last() {
+            let Some(analysis) =
+                analyse(&question.model, &question.traits, precision, effort.fuel(), effort.stop)
+            else {
+                return Finding::Nothing { depth: 0 };
+            };
+            if question.is_cleared_by(&analysis.findings) {
+                return Finding::Proved(credit(precision.modes));
+            }
+            self.left.pop();
+            if analysis.findings.bounds.is_empty() {
+                break;
+            }
+        }
+        Finding::Retired
+    }
+}

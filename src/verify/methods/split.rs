@@ -1,0 +1,137 @@
+//! Branch and bound over one scan: halve the inputs until ranges clear each part or a single value fails.
+//!
+//! Where a guard depends on a few analogue inputs through REAL arithmetic, this covers billions of
+//! combinations in the time that a solver needs to read the circuit.
+
+use super::{Credit, Effort, Finding, Method};
+use crate::ir::Scalar;
+use crate::model::ranges::{Findings, Interpreter, Precision, Range};
+use crate::value::grouped;
+use crate::verify::ordinal::{self, Interval};
+use crate::verify::question::{Question, Stretch, first_analysis};
+use crate::verify::runner::{Cut, Runner};
+
+/// With more variables than this to halve, the parts are too many.
+const MOST_DIMENSIONS: usize = 8;
+/// The scans for which a single value is held, to see whether it fails.
+const HELD_SCANS: u64 = 4;
+
+#[derive(Default)]
+pub(super) struct Split {
+    /// The range of each slot at the start of a scan.
+    start: Vec<(usize, Range)>,
+    /// The slots that are halved: those of the ports, and then some of the state.
+    dimensions: Vec<(usize, Scalar)>,
+    /// The parts still to clear, and whether each is needed for the proof.
+    parts: Vec<(Vec<Interval>, bool)>,
+    cleared: u64,
+}
+
+impl Split {
+    fn prepare(&mut self, question: &Question, effort: &Effort) -> Option<()> {
+        let model = &question.model;
+        let analysis =
+            (model.ports.len() <= MOST_DIMENSIONS).then(|| first_analysis(model, effort.stop))??;
+        let mut whole = Vec::new();
+        for (number, port) in model.ports.iter().enumerate() {
+            let ty = Some(question.port_type(number)).filter(|_| !analysis.layout.is_summary(port.var))?;
+            self.dimensions.push((analysis.layout.slot(port.var, port.element), ty));
+            whole.push(ordinal::interval(ty, port.range(model)));
+        }
+        for &id in &question.traits.state {
+            let var = &model.vars[id];
+            for element in 0..if analysis.layout.is_summary(id) { 1 } else { var.init.len() as u32 } {
+                let (slot, range) = (analysis.layout.slot(id, element), analysis.range(id, element));
+                self.start.push((slot, range));
+                if var.is_scalar() && self.dimensions.len() < MOST_DIMENSIONS {
+                    self.dimensions.push((slot, var.ty()));
+                    whole.push(ordinal::interval(var.ty(), range));
+                }
+            }
+        }
+        // A witness that needs no write from outside is better, and quicker to find, so that part comes first.
+        let mut unwritten = whole.clone();
+        for (number, &value) in
+            question.initial_inputs().iter().enumerate().filter(|entry| model.ports[entry.0].writable)
+        {
+            let at = ordinal::of(question.port_type(number), value);
+            unwritten[number] = (at, at);
+        }
+        let differs = unwritten != whole;
+        self.parts.push((whole, true));
+        self.parts.extend(differs.then_some((unwritten, false)));
+        Some(())
+    }
+}
+
+impl Method for Split {
+    fn attempt(&mut self, question: &Question, effort: &Effort) -> Finding {
+        if self.parts.is_empty() && self.prepare(question, effort).is_none() {
+            return Finding::Retired;
+        }
+        let ports = question.model.ports.len();
+        let mut interpreter = Interpreter::new(&question.model, Precision::PLAIN, 0);
+        let mut start = interpreter.initial(&[]);
+        self.start.iter().for_each(|&(slot, range)| start.set(slot, range));
+        let (mut runner, mut spent) = (Runner::new(question), 0);
+        while let Some((part, needed)) = self.parts.pop() {
+            let mut state = start.clone();
+            self.dimensions
+                .iter()
+                .zip(&part)
+                .for_each(|(&(slot, ty), &interval)| state.set(slot, ordinal::range(ty, interval)));
+            (interpreter.fuel, interpreter.findings) = (effort.fuel(), Findings::default());
+            interpreter.scan(state);
+            spent += effort.fuel() - interpreter.fuel + 4;
+            if interpreter.fuel > 0 && question.is_cleared_by(&interpreter.findings) {
+                self.cleared += u64::from(needed);
+            } else {
+                let widest = |among: usize| {
+                    (0..among).filter(|&at| part[at].0 < part[at].1).max_by_key(|&at| part[at].1 - part[at].0)
+                };
+                if widest(ports).is_none() {
+                    let inputs = (0..ports)
+                        .map(|port| ordinal::value(question.port_type(port), part[port].0))
+                        .collect();
+                    let timeline = vec![Stretch { inputs, scans: HELD_SCANS }];
+                    let admitted = question
+                        .model
+                        .ports
+                        .iter()
+                        .enumerate()
+                        .all(|(at, port)| port.admits(question.port_type(at), timeline[0].inputs[at]));
+                    match runner.play(&timeline, u64::MAX) {
+                        _ if !admitted => continue,
+                        Err(Cut::Halted(halt)) if question.is_answered_by(halt) => {
+                            return Finding::Candidate(
+                                timeline,
+                                Credit::new("splitting", "found by halving the ranges of the inputs"),
+                            );
+                        }
+                        _ => {}
+                    }
+                }
+                let Some(at) = widest(part.len()) else { return Finding::Retired };
+                let (low, high) = part[at];
+                let middle = low + (high - low) / 2;
+                for half in [(middle + 1, high), (low, middle)] {
+                    let mut part = part.clone();
+                    part[at] = half;
+                    self.parts.push((part, needed));
+                }
+            }
+            if !self.parts.is_empty()
+                && (spent + runner.work / 40 > effort.fuel() || self.cleared % 64 == 0 && (effort.stop)())
+            {
+                return Finding::Nothing { depth: 0 };
+            }
+        }
+        Finding::Proved(Credit::new(
+            "splitting",
+            format!(
+                "proved by ranges on each of {} parts that cover all inputs and states",
+                grouped(self.cleared)
+            ),
+        ))
+    }
+}

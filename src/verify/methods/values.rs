@@ -1,0 +1,98 @@
+//! The values of an input that are worth trying.
+
+use crate::ir::{Bits, ExprKind, Scalar};
+use crate::model::{Cell, Model, Port, Term, VarId, subterms, unwidened, walk};
+use crate::verify::ordinal;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How a model uses its variables and constants.
+#[derive(Default)]
+pub(super) struct Uses {
+    /// The constants that each variable is compared with.
+    compared: FxHashMap<VarId, Vec<(Scalar, Bits)>>,
+    /// The variables that are also used in some other way.
+    computed_with: FxHashSet<VarId>,
+    constants: Vec<(Scalar, Bits)>,
+}
+
+impl Uses {
+    pub fn of(model: &Model) -> Self {
+        let mut uses = Self::default();
+        walk(&model.body, &mut |stmt| {
+            for term in stmt.terms() {
+                uses.note(term);
+                subterms(term, &mut |part| {
+                    uses.constants.extend(part.as_const().map(|bits| (part.ty, bits)))
+                });
+            }
+        });
+        uses.constants.retain(|constant| constant.0 != Scalar::Bool);
+        uses.constants.sort_unstable();
+        uses.constants.dedup();
+        uses
+    }
+
+    fn note(&mut self, term: &Term) {
+        if let ExprKind::Binary(op, both) = &term.kind {
+            for (side, other) in [(&both[0], &both[1]), (&both[1], &both[0])] {
+                if let (true, ExprKind::Leaf(Cell { var, index: None }), Some(bits)) =
+                    (op.compares(), &unwidened(side).kind, other.as_const())
+                {
+                    return self.compared.entry(*var).or_default().push((other.ty, bits));
+                }
+            }
+        }
+        match &term.kind {
+            ExprKind::Leaf(cell) => {
+                self.computed_with.insert(cell.var);
+                cell.index.iter().for_each(|index| self.note(index));
+            }
+            _ => term.operands().iter().for_each(|operand| self.note(operand)),
+        }
+    }
+
+    /// The values of a port at and beside some constants, the ends of its domain, and its initial value first.
+    fn around(model: &Model, port: &Port, constants: &[(Scalar, Bits)]) -> Vec<Bits> {
+        let (var, ty) = (&model.vars[port.var], model.vars[port.var].ty());
+        let (first, last) = ordinal::interval(ty, port.range(model));
+        let nearest = |&(from, bits): &(Scalar, Bits)| match (from.is_float(), ty.is_float()) {
+            (false, false) => from.to_int(bits),
+            _ => ordinal::of(ty, crate::ir::UnOp::Cast.eval(from, ty, bits)),
+        };
+        // Two either side, since the zeros of a float are two ordinals and one number.
+        let reach = if ty.is_float() { 2 } else { 1 };
+        let beside = constants.iter().map(nearest).flat_map(|at| at - reach..=at + reach);
+        let ends = port.domain.iter().flat_map(|&(low, high)| [low, high]).chain([first, last - 1, last]);
+        let values =
+            beside.chain(ends).filter(|at| (first..=last).contains(at)).map(|at| ordinal::value(ty, at));
+        let values = [var.init[port.element as usize]]
+            .into_iter()
+            .chain(values)
+            .filter(|&value| port.admits(ty, value));
+        itertools::Itertools::unique(values).collect()
+    }
+
+    /// Values that between them make the model do all that any value of the port can, if they are few enough.
+    pub fn representatives(&self, model: &Model, port: &Port, most: i128) -> Option<Vec<Bits>> {
+        if !self.computed_with.contains(&port.var) {
+            return Some(Self::around(model, port, self.compared.get(&port.var).map_or(&[], Vec::as_slice)));
+        }
+        let ty = model.vars[port.var].ty();
+        let whole = [ordinal::interval(ty, port.range(model))];
+        let domain = if port.domain.is_empty() { &whole[..] } else { &port.domain };
+        let count: i128 = domain.iter().map(|(low, high)| high - low + 1).sum();
+        (count <= most).then(|| {
+            let mut all: Vec<i128> = domain.iter().flat_map(|&(low, high)| low..=high).collect();
+            all.sort_by_key(|value| value.abs());
+            all.into_iter().map(|value| ordinal::value(ty, value)).collect()
+        })
+    }
+
+    /// Values that are likely to matter.
+    pub fn likely(&self, model: &Model, port: &Port) -> Vec<Bits> {
+        self.representatives(model, port, 16).unwrap_or_else(|| {
+            let small = [0, 1, 2, 10, 100].map(|value| (Scalar::I32, value));
+            Self::around(model, port, &[&self.constants[..], &small].concat())
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! `model.c`: all the properties as one query that ESBMC can be run on by hand.
+
+use super::{ARGUMENTS, Bounds, Clock, Hangs, Query, Start, driver};
+use crate::ir::Program;
+use crate::model::{Plant, SiteId, SiteKind, instantiate, slice};
+use crate::props::Spec;
+use crate::source::Sources;
+use crate::verify::goal::Class;
+use crate::verify::question::{Question, first_analysis};
+use stc_grammar::{Diagnostic, Span};
+
+const SCANS: u32 = 4;
+const UNWIND: u32 = 12;
+
+pub fn model_c(program: &Program, spec: &Spec, sources: &Sources) -> Result<String, Diagnostic> {
+    let plant = instantiate(program)?;
+    let model = &plant.model;
+    let goals: Vec<Vec<Class>> =
+        spec.properties.iter().enumerate().map(|(index, it)| Class::breaking(index, &it.kind)).collect();
+    let class = |site: SiteId| Class::of(model.sites[site].kind);
+    let is_claim = |index: &usize| !matches!(spec.properties[*index].kind, crate::props::Kind::Reachable(_));
+    let property =
+        |site: SiteId| (0..goals.len()).filter(is_claim).find(|&index| goals[index].contains(&class(site)));
+    let mut sites = model.sites_in_body();
+    sites.retain(|&site| property(site).is_some());
+    let sliced = slice(model, &|site| property(site).is_some() || class(site).ends_run());
+    let question = Question::new(sliced, sites, u64::MAX, false);
+    let describe = |id: SiteId| {
+        let site = &model.sites[id];
+        let name = property(id).map_or("", |index| &spec.properties[index].id);
+        let place = sources.locate(site.span);
+        let text = match site.kind {
+            SiteKind::Loop => format!("{name}: the loop at {place} in {} repeats for ever", site.instance),
+            SiteKind::Fault(fault) => format!("{name}: {} at {place} in {}", fault.describe(), site.instance),
+            SiteKind::Overflow => format!("{name}: overflow at {place} in {}", site.instance),
+            _ => name.to_string(),
+        };
+        text.replace(|c: char| !(c.is_ascii_alphanumeric() || " :._-/[],".contains(c)), "_")
+    };
+    let bounds = Bounds::of(&question, &|| false);
+    let scans = SCANS + (model.hyperperiod.min(16) as u32 - 1) * 2;
+    let query = Query {
+        question: &question,
+        bounds: &bounds,
+        start: Start::Cold,
+        scans,
+        clock: Clock::Free,
+        unwind: UNWIND,
+        hangs: Hangs::Repeating,
+    };
+    Ok(format!(
+        "/* esbmc model.c {} */\n\
+         /* This looks for a failure in {scans} scans, between which the clock may jump, and in the first passes of\n   \
+         each loop. A pass proves nothing beyond that, and a failure counts once it is replayed: `stc verify` does both. */\n\n{}",
+        ARGUMENTS.join(" "),
+        driver::program(&query, Some(&describe))
+    ))
+}
+
+/// For each loop whose length is known, how often it can start again once entered.
+pub fn loop_bounds(plant: &Plant) -> Vec<(Span, u64)> {
+    let model = &plant.model;
+    let Some(analysis) =
+        first_analysis(&slice(model, &|site| model.sites[site].kind == SiteKind::Loop), &|| false)
+    else {
+        return Vec::new();
+    };
+    let mut bounds = std::collections::BTreeMap::new();
+    for (&site, &bound) in &analysis.findings.bounds {
+        let known = bounds.entry(model.sites[site].span).or_insert(Some(0));
+        *known = known.zip(bound).map(|(a, b): (u64, u64)| a.max(b));
+    }
+    bounds.into_iter().filter_map(|(span, bound)| Some((span, bound?))).collect()
+}

@@ -1,0 +1,120 @@
+//! One thing to decide: whether any of some sites of a slice can fail.
+
+use crate::ir::{Bits, Scalar, Unspecified};
+use crate::model::ranges::{Analysis, Findings, Precision, analyse};
+use crate::model::{Model, SiteId, SiteKind, Stmt, Traits, most_passes, walk};
+use crate::simulate::{Code, Halt, Machine};
+use std::sync::Arc;
+
+pub(super) struct Question {
+    pub model: Model,
+    pub traits: Traits,
+    pub code: Code,
+    /// In ascending order.
+    pub sites: Vec<SiteId>,
+    /// The passes through loops that a scan may make.
+    pub watchdog: u64,
+    /// That is only a share of the real watchdog, so a run that passes it may still go on.
+    pub shares_watchdog: bool,
+    /// The slots of the ports and of the state, in a machine for `code`.
+    pub port_slots: Vec<usize>,
+    pub state_slots: Vec<(usize, Scalar)>,
+}
+
+/// The values of a question's ports, held for some scans.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Stretch {
+    pub inputs: Arc<[Bits]>,
+    pub scans: u64,
+}
+
+/// The inputs of a run from a cold start.
+pub(super) type Timeline = Vec<Stretch>;
+
+pub(super) fn length(timeline: &[Stretch]) -> u64 {
+    timeline.iter().map(|stretch| stretch.scans).sum()
+}
+
+/// Appends a stretch, merging it with the last where they agree.
+pub(super) fn extend(timeline: &mut Timeline, inputs: &Arc<[Bits]>, scans: u64) {
+    match timeline.last_mut() {
+        _ if scans == 0 => {}
+        Some(last) if last.inputs == *inputs => last.scans += scans,
+        _ => timeline.push(Stretch { inputs: inputs.clone(), scans }),
+    }
+}
+
+/// An analysis that costs little more than reading the model a few hundred times.
+pub(super) fn first_analysis(model: &Model, stop: &dyn Fn() -> bool) -> Option<Analysis> {
+    let (traits, fuel) = (Traits::of(model), 50_000 + 400 * model.size());
+    [Precision::PLAIN, Precision::COARSE]
+        .into_iter()
+        .find_map(|precision| analyse(model, &traits, precision, fuel, stop))
+}
+
+impl Question {
+    pub fn new(model: Model, sites: Vec<SiteId>, watchdog: u64, shares_watchdog: bool) -> Self {
+        let (traits, code) = (Traits::of(&model), Code::new(&model));
+        let port_slots: Vec<usize> =
+            model.ports.iter().map(|port| code.slot(port.var, port.element)).collect();
+        let ported: rustc_hash::FxHashSet<usize> = port_slots.iter().copied().collect();
+        let state_slots = traits.state.iter().flat_map(|&id| {
+            let (var, first) = (&model.vars[id], code.slot(id, 0));
+            (first..first + var.init.len()).map(|slot| (slot, var.ty()))
+        });
+        let state_slots = state_slots.filter(|entry| !ported.contains(&entry.0)).collect();
+        Self { shares_watchdog, model, traits, code, sites, watchdog, port_slots, state_slots }
+    }
+
+    pub fn asks(&self, site: SiteId) -> bool {
+        self.sites.binary_search(&site).is_ok()
+    }
+
+    pub fn is_about_loops(&self) -> bool {
+        self.sites.iter().any(|&site| self.model.sites[site].kind == SiteKind::Loop)
+    }
+
+    /// Whether a halt may be what is asked about. Any loop can be the one in which the watchdog runs out.
+    pub fn is_answered_by(&self, halt: Halt) -> bool {
+        halt.site().is_some_and(|site| self.asks(site))
+            || matches!(halt, Halt::Watchdog(_)) && self.is_about_loops()
+    }
+
+    /// Whether the loops that are asked about stay within the watchdog, given these bounds.
+    pub fn fits_watchdog(&self, bound: &impl Fn(SiteId) -> Option<u64>) -> bool {
+        let own = |site: SiteId| if self.asks(site) { bound(site) } else { Some(0) };
+        !self.is_about_loops()
+            || most_passes(&self.model.body, &own).is_some_and(|passes| passes <= self.watchdog)
+    }
+
+    /// Whether what an analysis found leaves no site that can fail.
+    pub fn is_cleared_by(&self, findings: &Findings) -> bool {
+        !self.sites.iter().any(|site| findings.failing.contains(site))
+            && self.fits_watchdog(&|site| findings.bound(site))
+    }
+
+    pub fn machine(&self) -> Machine<'_> {
+        Machine::new(&self.code, &self.sites, self.watchdog)
+    }
+
+    pub fn port_type(&self, port: usize) -> Scalar {
+        self.model.vars[self.model.ports[port].var].ty()
+    }
+
+    pub fn initial_inputs(&self) -> Arc<[Bits]> {
+        self.model.ports.iter().map(|port| self.model.vars[port.var].init[port.element as usize]).collect()
+    }
+
+    /// The reasons for which the slice holds values that a proof may not rely on.
+    pub fn unspecified(&self) -> Vec<Unspecified> {
+        let mut reasons = Vec::new();
+        walk(&self.model.body, &mut |stmt| {
+            if let Stmt::Havoc(_, why) = stmt {
+                reasons.push(*why);
+            }
+        });
+        reasons.sort();
+        reasons.dedup();
+        reasons
+    }
+}

@@ -1,0 +1,327 @@
+//! Turning a failing run of a slice into a witness: replaying it tick by tick on the whole plant.
+
+use super::goal::Class;
+use super::question::{Question, Timeline, length};
+use super::runner::Runner;
+use super::shrink::{Shrunk, shrink};
+use super::{Session, Witness};
+use crate::ir::{Role, Unspecified};
+use crate::model::{Plant, Signal, SiteId, SiteKind, Source, Timer};
+use crate::simulate::{Change, Ending, Halt, Machine, Recorder, Simulator, Stimulus};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use std::sync::OnceLock;
+
+/// Instructions to spend on doing without writes from outside.
+const WORK: u64 = 100_000_000;
+/// Without such a write a failure may come this many scans later.
+const PATIENCE: u64 = 2000;
+const MOST_WAVES: usize = 24;
+const MOST_CHANGES: usize = 200_000;
+const MOST_TIMERS: usize = 8;
+
+/// Why a run of a slice is no witness.
+pub(super) enum Rejection {
+    /// Something that the slice left out ends the run first. That is a witness of its own.
+    EndedBy(Box<Confirmed>),
+    /// It uses what a POU with no body does.
+    External,
+    NotReproduced,
+}
+
+#[derive(Clone)]
+pub(super) struct Confirmed {
+    pub class: Class,
+    pub witness: Witness,
+    /// Every port of the slice, by its input, and their values.
+    pub inputs: Vec<usize>,
+    pub timeline: Timeline,
+}
+
+pub(super) struct Replayer<'a> {
+    plant: &'a Plant<'a>,
+    simulator: OnceLock<Simulator<'a>>,
+}
+
+impl<'a> Replayer<'a> {
+    pub fn new(plant: &'a Plant<'a>) -> Self {
+        Self { plant, simulator: OnceLock::new() }
+    }
+
+    pub fn confirm(
+        &self,
+        question: &Question,
+        timeline: &Timeline,
+        session: Session,
+    ) -> Result<Confirmed, Rejection> {
+        let stop = || session.is_over();
+        let shrunk = shrink(question, timeline, &stop).ok_or(Rejection::NotReproduced)?;
+        if question.unspecified().contains(&Unspecified::External) {
+            let mut runner = Runner::new(question);
+            if runner.play(&shrunk.timeline, u64::MAX).is_err()
+                && runner.machine.unspecified == Some(Unspecified::External)
+            {
+                return Err(Rejection::External);
+            }
+        }
+        let simulator = self.simulator.get_or_init(|| Simulator::new(self.plant));
+        let replay = Replay {
+            simulator,
+            question,
+            class: Class::of(question.model.sites[question.sites[0]].kind),
+            session,
+        };
+        let whole = Shrunk { timeline: timeline.clone(), matters: vec![true; shrunk.matters.len()] };
+        let driven = Shrunk { timeline: shrunk.timeline.clone(), matters: whole.matters.clone() };
+        let mut rejection = Rejection::NotReproduced;
+        for run in [shrunk, driven, whole]
+            .into_iter()
+            .dedup_by(|a, b| a.timeline == b.timeline && a.matters == b.matters)
+        {
+            match replay.witness(&run) {
+                Some(confirmed) if confirmed.class == replay.class => return Ok(confirmed),
+                Some(other) if matches!(rejection, Rejection::NotReproduced) => {
+                    rejection = Rejection::EndedBy(Box::new(other))
+                }
+                _ => {}
+            }
+        }
+        Err(rejection)
+    }
+}
+
+struct Replay<'a> {
+    simulator: &'a Simulator<'a>,
+    question: &'a Question,
+    class: Class,
+    session: Session<'a>,
+}
+
+impl Replay<'_> {
+    fn plant(&self) -> &Plant<'_> {
+        self.simulator.plant
+    }
+
+    fn stimulus(&self, run: &Shrunk) -> Stimulus {
+        let (mut stimulus, mut scan) = (Stimulus::new(), 1);
+        for (at, stretch) in run.timeline.iter().enumerate() {
+            for (number, port) in
+                self.question.model.ports.iter().enumerate().filter(|entry| run.matters[entry.0])
+            {
+                if at == 0 || run.timeline[at - 1].inputs[number] != stretch.inputs[number] {
+                    stimulus.push(Change { scan, input: port.input, value: Some(stretch.inputs[number]) });
+                }
+            }
+            scan += stretch.scans;
+        }
+        stimulus
+    }
+
+    fn play(
+        &self,
+        machine: &mut Machine,
+        stimulus: &Stimulus,
+        scans: u64,
+        after_scan: impl FnMut(u64, &Machine),
+    ) -> Option<(u64, Halt)> {
+        match machine.play(&self.simulator.wiring, stimulus, scans, &|| self.session.is_over(), after_scan) {
+            Ending::Halted(scan, halt) => Some((scan, halt)),
+            _ => None,
+        }
+    }
+
+    fn class_of(&self, site: SiteId) -> Class {
+        Class::of(self.plant().model.sites[site].kind)
+    }
+
+    /// Does without each write from outside that it can, and makes the others last for one scan.
+    fn fewest_writes(
+        &self,
+        machine: &mut Machine,
+        mut stimulus: Stimulus,
+        mut scans: u64,
+    ) -> (Stimulus, u64) {
+        let writable = stimulus
+            .iter()
+            .map(|change| change.input)
+            .filter(|&input| self.plant().inputs[input].role == Role::Writable);
+        let writable: Vec<usize> = writable.unique().collect();
+        let mut work = 0u64;
+        let mut attempt = |stimulus: &mut Stimulus, scans: &mut u64, mut simpler: Stimulus, patience: u64| {
+            work = work.saturating_add((*scans + patience).saturating_mul(self.simulator.code.size() as u64));
+            simpler.sort_by_key(|change| change.scan);
+            let ending =
+                (work < WORK).then(|| self.play(machine, &simpler, *scans + patience, |_, _| {})).flatten();
+            let Some((scan, _)) =
+                ending.filter(|(_, halt)| halt.site().is_some_and(|site| self.class_of(site) == self.class))
+            else {
+                return false;
+            };
+            simpler.retain(|change| change.scan <= scan);
+            (*stimulus, *scans) = (simpler, scan);
+            true
+        };
+        for input in writable {
+            let (own, others): (Stimulus, Stimulus) =
+                stimulus.iter().cloned().partition(|change| change.input == input);
+            let Some(last) =
+                own.last().filter(|_| !attempt(&mut stimulus, &mut scans, others.clone(), PATIENCE))
+            else {
+                continue;
+            };
+            let once =
+                |change: &Change| [change.clone(), Change { scan: change.scan + 1, input, value: None }];
+            let options: [Stimulus; 3] = [
+                vec![Change { scan: scans, ..last.clone() }],
+                once(last).to_vec(),
+                own.iter()
+                    .flat_map(once)
+                    .coalesce(|a, b| if a.scan == b.scan { Ok(b) } else { Err((a, b)) })
+                    .collect(),
+            ];
+            for own in options {
+                if attempt(&mut stimulus, &mut scans, [others.clone(), own].concat(), 0) {
+                    break;
+                }
+            }
+        }
+        (stimulus, scans)
+    }
+
+    fn witness(&self, run: &Shrunk) -> Option<Confirmed> {
+        let (plant, watchdog) = (self.plant(), self.session.options.watchdog);
+        let watched: Vec<SiteId> = (0..plant.model.sites.len() as u32)
+            .map(SiteId)
+            .filter(|&site| self.class_of(site) == self.class)
+            .collect();
+        let mut machine = Machine::new(&self.simulator.code, &watched, watchdog);
+        let (mut stimulus, scans) =
+            self.fewest_writes(&mut machine, self.stimulus(run), length(&run.timeline));
+
+        let mut timers = Expiries::new(self.relevant_timers(), self.simulator);
+        let mut recorder = self.session.options.traces.then(|| Recorder::new(plant, self.waves(&stimulus)));
+        recorder.iter_mut().for_each(|recorder| recorder.most_changes = MOST_CHANGES);
+        let (scans, halt) = self.play(&mut machine, &stimulus, scans, |scan, machine| {
+            timers.note(scan, machine);
+            if let Some(recorder) = &mut recorder {
+                recorder.record(scan, machine);
+            }
+        })?;
+        stimulus.retain(|change| change.scan <= scans);
+        let outside = stimulus.iter().map(|change| change.input).unique().map(|input| &plant.inputs[input]);
+        let witness = Witness {
+            target: plant.program.target,
+            scans,
+            tick: plant.model.tick,
+            outside_writes: outside
+                .filter(|input| input.role == Role::Writable)
+                .map(|input| input.name.clone())
+                .collect(),
+            stimulus: Vec::from_iter(stimulus.iter().map(|change| {
+                let input = &plant.inputs[change.input];
+                Change {
+                    scan: change.scan,
+                    input: input.name.clone(),
+                    value: change.value.map(|bits| input.notation.value(bits)),
+                }
+            })),
+            failure: self.simulator.failure(&machine, halt, watchdog)?,
+            timers: timers.expired,
+            trace: recorder.map(|recorder| recorder.trace),
+        };
+        let inputs = self.question.model.ports.iter().map(|port| port.input).collect();
+        Some(Confirmed {
+            class: self.class_of(halt.site()?),
+            witness,
+            inputs,
+            timeline: run.timeline.clone(),
+        })
+    }
+
+    fn relevant_timers(&self) -> Vec<Timer> {
+        if self.question.model.clocks.is_empty() {
+            return Vec::new();
+        }
+        // A slice names an element of an array after its field, so indices are left out of the comparison.
+        let bare = |name: &str| name.split(['[', ']']).step_by(2).collect::<String>();
+        let names: Vec<String> = self.question.model.vars.iter().map(|var| bare(&var.name)).collect();
+        let owners: rustc_hash::FxHashSet<&str> =
+            names.iter().filter_map(|name| Some(name.rsplit_once('.')?.0)).collect();
+        self.plant()
+            .timers()
+            .into_iter()
+            .filter(|timer| owners.contains(bare(&timer.name).as_str()))
+            .take(MOST_TIMERS)
+            .collect()
+    }
+
+    /// The inputs that matter, what the property names, and the state of the slice.
+    fn waves(&self, stimulus: &Stimulus) -> Vec<Signal> {
+        let plant = self.plant();
+        let inputs = stimulus
+            .iter()
+            .map(|change| change.input)
+            .unique()
+            .flat_map(|input| plant.signals_at(&plant.inputs[input].place));
+        let named = match plant.model.sites[self.question.sites[0]].kind {
+            SiteKind::Property(index) => {
+                plant.program.monitor.named.get(index).map_or(&[][..], Vec::as_slice)
+            }
+            _ => &[],
+        };
+        let mut waves: IndexMap<String, Signal> = IndexMap::new();
+        waves.extend(
+            inputs
+                .chain(named.iter().flat_map(|place| plant.signals_at(place)))
+                .map(|signal| (signal.name.clone(), signal)),
+        );
+        let timers = self.relevant_timers();
+        let state: rustc_hash::FxHashSet<&str> =
+            self.question.traits.state.iter().map(|&var| &*self.question.model.vars[var].name).collect();
+        let shown = |name: &str| match timers
+            .iter()
+            .find_map(|timer| name.strip_prefix(&timer.name)?.strip_prefix('.'))
+        {
+            Some(pin) => pin == "IN" || pin == "Q",
+            None => state.contains(name),
+        };
+        waves.extend(
+            plant
+                .signals()
+                .into_iter()
+                .filter(|signal| shown(&signal.name))
+                .map(|signal| (signal.name.clone(), signal)),
+        );
+        waves.into_values().take(MOST_WAVES).collect()
+    }
+}
+
+/// Notes the first scan in which each of some timers has run its whole preset.
+struct Expiries {
+    /// Each with the slots of its elapsed time and its preset.
+    running: Vec<(Timer, usize, usize)>,
+    expired: Vec<(String, crate::value::Value, u64)>,
+}
+
+impl Expiries {
+    fn new(timers: Vec<Timer>, simulator: &Simulator) -> Self {
+        let running = timers.into_iter().filter_map(|timer| {
+            let Source::Scalar(_, preset) = &timer.preset.source else { return None };
+            let (elapsed, preset) =
+                (simulator.code.slot_of(&timer.elapsed)?, simulator.code.slot_of(preset)?);
+            Some((timer, elapsed, preset))
+        });
+        Self { running: running.collect(), expired: Vec::new() }
+    }
+
+    #[inline]
+    fn note(&mut self, scan: u64, machine: &Machine) {
+        let has_expired = |&(_, elapsed, preset): &(Timer, usize, usize)| {
+            machine.slots[elapsed] == machine.slots[preset] && machine.slots[preset] != 0
+        };
+        while let Some(at) = self.running.iter().position(has_expired) {
+            let (timer, ..) = self.running.remove(at);
+            self.expired.push((timer.name, timer.preset.value(&|term| machine.eval(term)), scan));
+        }
+    }
+}
