@@ -240,7 +240,7 @@ impl<'s, 'a> List<'s, 'a> {
     fn jump(&mut self, guard: Guard, label: Ident, live: bool, span: Span) {
         if !self.flow.labels.contains_key(&label.name) {
             let error = codes::JUMP.at(label.span, format!("there is no label `{}`", label.name));
-            return self.scope.report(error.suggest(label.name.as_str(), self.flow.labels.keys()));
+            return self.scope.report_unknown(error, &label.name, self.flow.labels.keys());
         }
         let joins = self.reachable && self.flow.joins.contains_key(&label.name);
         let mut then = Vec::from_iter(joins.then(|| self.carry(&label, guard.is_some())));

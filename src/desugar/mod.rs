@@ -115,6 +115,14 @@ impl Scope<'_> {
         self.diagnostics.push(diagnostic);
     }
 
+    /// Looking for a similar name reads all names, so only the first few errors get one.
+    fn report_unknown<'n>(&mut self, error: Diagnostic, name: &Name, known: impl Iterator<Item = &'n Name>) {
+        const MOST_SUGGESTIONS: usize = 50;
+        let known = known.take_while(|_| self.diagnostics.len() < MOST_SUGGESTIONS);
+        let error = error.suggest(name.as_str(), known);
+        self.report(error);
+    }
+
     /// A new variable that lasts from scan to scan.
     fn state(&mut self, purpose: &str, ty: &str, span: Span) -> Expr {
         let name = self.fresh(purpose, span);

@@ -48,7 +48,7 @@ fn is_whole(chart: &Chart, scope: &mut Scope) -> bool {
     let named = chart.transitions.iter().flat_map(|transition| transition.from.iter().chain(&transition.to));
     for step in named.filter(|step| !steps.contains(&step.name)).unique_by(|step| &step.name) {
         let error = codes::UNKNOWN_STEP.at(step.span, format!("there is no step `{}`", step.name));
-        scope.report(error.suggest(step.name.as_str(), &steps));
+        scope.report_unknown(error, &step.name, steps.iter().copied());
     }
     scope.diagnostics.len() == before
 }
