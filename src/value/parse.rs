@@ -32,8 +32,9 @@ impl Notation {
             Self::Plain(Scalar::F64) => "a number in the range of LREAL, NaN or Inf".into(),
             Self::Plain(_) => format!("a whole number from {least} to {greatest}"),
             Self::Time { kind, unit, .. } => {
-                let (example, step) = (Value::Time(kind, 0), super::duration_in_words(unit.into()));
-                format!("a literal such as {example}, in steps of {step} and in the range of its type")
+                let literal = format!("a literal such as {}, in the range of its type", Value::Time(kind, 0));
+                let step = super::duration_in_words(unit.into());
+                if unit == 1 { literal } else { format!("{literal} and in steps of {step}") }
             }
             Self::Enum { ref members, .. } => {
                 format!("one of {}", members.iter().map(|member| &member.0).join(", "))
