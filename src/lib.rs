@@ -13,6 +13,7 @@ pub mod report;
 pub mod simulate;
 pub mod source;
 pub mod stimulus;
+pub mod suite;
 pub mod target;
 pub mod value;
 pub mod verify;

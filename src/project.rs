@@ -4,13 +4,13 @@ use crate::ir::Program;
 use crate::props::Spec;
 use crate::source::{SourceFile, Sources};
 use crate::target::Target;
-use crate::value::Value;
+use crate::verify::{self, Outcome, Subject};
 use crate::{check, import};
 use itertools::Itertools;
 use stc_grammar::ast::Unit;
 use stc_grammar::{Diagnostic, FileId};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -45,15 +45,6 @@ pub struct Choice {
     pub reason: String,
     /// Nothing says which controller the program is for, so SAFE must hold on both.
     pub is_open: bool,
-}
-
-/// What a witness is of.
-#[derive(Clone, Copy)]
-pub enum Subject<'a> {
-    /// The property with this id.
-    Property(&'a str),
-    /// A latent hang in this POU.
-    Alone(&'a str),
 }
 
 /// How much of a project is checked and lowered.
@@ -103,19 +94,33 @@ impl Project {
         if self.has_errors() {
             return None;
         }
-        let (entry, spec) = (self.settings.entry.clone(), self.spec.clone());
-        let (program, diagnostics) = self.lower(self.choice.target, entry, spec.as_deref(), extent);
+        let (program, diagnostics) = self.lower(self.choice.target, extent);
         self.diagnostics.extend(diagnostics);
         program
     }
 
+    /// Decides the properties of a program that [`Self::program`] lowered after [`Self::require_spec`].
+    pub fn verify(&mut self, program: &Program, options: &verify::Options) -> Result<Outcome, verify::Error> {
+        let spec = &self.require_spec();
+        let other_target = self.on_other_target();
+        let lowering = self.options(self.choice.target, Extent::Used);
+        let (unit, sources) = (&self.unit, Mutex::new(&mut self.sources));
+        let alone = |pou: &str| {
+            let options = check::Options { entry: Some(pou.into()), ..lowering.clone() };
+            check::check(unit, &options, *sources.lock().ok()?, &mut Vec::new())
+        };
+        verify::verify(
+            &Subject { program, spec, unit, other_target: other_target.as_ref(), alone: &alone },
+            options,
+        )
+    }
+
     /// The program on the second target, where the choice is open and it is a valid program there too.
-    pub fn on_other_target(&mut self) -> Option<Program> {
+    fn on_other_target(&mut self) -> Option<Program> {
         if !self.choice.is_open {
             return None;
         }
-        let (entry, spec) = (self.settings.entry.clone(), self.spec.clone());
-        let (program, diagnostics) = self.lower(Target::Codesys, entry, spec.as_deref(), Extent::Used);
+        let (program, diagnostics) = self.lower(Target::Codesys, Extent::Used);
         self.choice.reason += &match diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             Some(error) => format!(", but it is not valid on codesys: {}", error.message),
             None => ", so SAFE must hold on codesys too".into(),
@@ -123,30 +128,23 @@ impl Project {
         program
     }
 
-    /// One POU with its inputs free, and no properties.
-    pub fn alone(&mut self, pou: &str) -> Option<Program> {
-        self.lower(self.choice.target, Some(pou.into()), None, Extent::Used).0
+    fn lower(&mut self, target: Target, extent: Extent) -> (Option<Program>, Vec<Diagnostic>) {
+        let options = check::Options { spec: self.spec.as_deref(), ..self.options(target, extent) };
+        let mut diagnostics = Vec::new();
+        (check::check(&self.unit, &options, &mut self.sources, &mut diagnostics), diagnostics)
     }
 
-    fn lower(
-        &mut self,
-        target: Target,
-        entry: Option<String>,
-        spec: Option<&Spec>,
-        extent: Extent,
-    ) -> (Option<Program>, Vec<Diagnostic>) {
+    /// With no properties.
+    fn options(&self, target: Target, extent: Extent) -> check::Options<'static> {
         let defaults = check::Options::new(target);
-        let options = check::Options {
-            entry,
-            spec,
+        check::Options {
+            entry: self.settings.entry.clone(),
             cycle: self.settings.cycle.unwrap_or(defaults.cycle),
             used_only: extent == Extent::Used,
             stub_missing: self.settings.stub_missing,
             byte_addressed: self.byte_addressed,
             ..defaults
-        };
-        let mut diagnostics = Vec::new();
-        (check::check(&self.unit, &options, &mut self.sources, &mut diagnostics), diagnostics)
+        }
     }
 
     /// The user's source files.
@@ -161,43 +159,6 @@ impl Project {
             paths => paths.iter().map(|path| path.display()).join(", "),
         }
     }
-
-    /// The shell command that runs a witness again.
-    pub fn replay_command(&self, target: Target, subject: Subject, inputs: &Path) -> String {
-        let Settings { paths, libraries, import, properties, entry, cycle, stub_missing, .. } =
-            &self.settings;
-        let text = |path: &PathBuf| path.display().to_string();
-        let is_implied = self.settings.target.is_none() && target == self.choice.target;
-        let (properties, entry) = match subject {
-            Subject::Property(id) => (properties.as_ref().map(|path| (text(path), id.into())), entry.clone()),
-            Subject::Alone(pou) => (None, Some(pou.into())),
-        };
-        let (properties, property) = properties.unzip();
-        let options = [
-            ("--props", properties),
-            ("--property", property),
-            ("--application", import.plcopen.application.clone()),
-            ("--entry", entry),
-            ("--target", (!is_implied).then(|| target.name().into())),
-            ("--cycle", cycle.map(|nanos| Value::duration(nanos.into()).to_string())),
-            ("--inputs", Some(inputs.display().to_string())),
-        ];
-        let define = |(name, value): &(String, Option<String>)| [name].into_iter().chain(value).join("=");
-        let defines = import.parse.defines.iter().map(|it| ("--define", Some(define(it))));
-        let options = libraries.iter().map(|path| ("--lib", Some(text(path)))).chain(defines).chain(options);
-        let words = options.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
-        let switches = [("--stub-missing", *stub_missing), ("--file-order", import.plcopen.file_order)];
-        let switches = switches.into_iter().filter_map(|(flag, is_set)| is_set.then(|| flag.into()));
-        let words = paths.iter().map(text).chain(switches).chain(words);
-        shell_command("stc run", words)
-    }
-}
-
-/// A command as a POSIX shell takes it.
-pub fn shell_command(program: &str, arguments: impl IntoIterator<Item: AsRef<str>>) -> String {
-    let quoted =
-        arguments.into_iter().map(|it| shlex::try_quote(it.as_ref()).unwrap_or_default().into_owned());
-    [program.to_owned()].into_iter().chain(quoted).join(" ")
 }
 
 impl Choice {

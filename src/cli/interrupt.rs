@@ -12,18 +12,20 @@ const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM];
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// From now on a signal sets the flag that this returns, so that solvers are stopped and drafts removed.
-pub fn defer() -> Result<&'static AtomicBool, Error> {
+/// From now on a signal is only noted, so that solvers can be stopped and drafts removed.
+pub fn defer() -> Result<(), Error> {
     static INSTALLED: OnceLock<std::io::Result<()>> = OnceLock::new();
     let install =
         || SIGNALS.iter().try_for_each(|&signal| flag::register(signal, REQUESTED.clone()).map(drop));
-    match INSTALLED.get_or_init(install) {
-        Ok(()) => Ok(&REQUESTED),
-        Err(error) => Err(Error::Environment(format!("cannot handle signals: {error}"))),
-    }
+    let installed = INSTALLED.get_or_init(install).as_ref().copied();
+    installed.map_err(|error| Error::Environment(format!("cannot handle signals: {error}")))
+}
+
+pub fn is_requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
 }
 
 /// Fails if a deferred signal has come.
 pub fn obey() -> Result<(), Error> {
-    if REQUESTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    if is_requested() { Err(Error::Interrupted) } else { Ok(()) }
 }

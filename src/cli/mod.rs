@@ -5,12 +5,15 @@ mod explain;
 mod interrupt;
 mod output;
 mod progress;
+mod record;
 mod run;
 mod search;
 mod setup;
 mod source;
 mod status;
+mod suite;
 mod translate;
+mod verify;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use status::{Error, Status};
@@ -38,8 +41,14 @@ enum Command {
     Check(check::Args),
     /// Write C
     Translate(translate::Args),
+    /// Prove each property, or find a run that breaks it
+    Verify(verify::Args),
     /// Simulate
     Run(run::Args),
+    /// Run every benchmark.yml under a folder
+    Suite(suite::Args),
+    /// Verify one task and write the record of the benchmark suite's record_via_c.py
+    Record(record::Args),
     /// Install the pinned ESBMC in the user's cache, and test it
     Setup(setup::Args),
     /// Describe a diagnostic, or list them all
@@ -63,7 +72,10 @@ fn dispatch(arguments: Vec<OsString>) -> u8 {
     conclude(match Cli::parse_from(arguments).command {
         Command::Check(args) => check::run(args),
         Command::Translate(args) => translate::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Run(args) => run::run(args),
+        Command::Suite(args) => suite::run(args),
+        Command::Record(args) => record::run(args),
         Command::Setup(args) => setup::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Completions { shell } => completions(shell),
@@ -87,6 +99,11 @@ fn conclude(result: Result<Status, Error>) -> u8 {
             error.status()
         }
     }
+}
+
+/// The command that is running, as it would be typed.
+fn command_line() -> String {
+    stc::report::shell_command("stc", std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()))
 }
 
 /// Leaves a large tree for the end of the process to free, which is much the quicker.

@@ -3,8 +3,10 @@
 use super::{Error, interrupt, setup};
 use clap::{ValueEnum, ValueHint};
 use stc::esbmc::{self, Esbmc};
+use stc::verify;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -41,18 +43,59 @@ enum Engine {
     Esbmc,
 }
 
+/// ESBMC, which is looked for when it is first needed.
+pub struct Solver {
+    flag: Option<PathBuf>,
+    found: OnceLock<Result<Arc<Esbmc>, esbmc::Error>>,
+}
+
+impl Solver {
+    pub fn get(&self) -> Result<Arc<Esbmc>, esbmc::Error> {
+        self.found.get_or_init(|| Esbmc::find(self.flag.as_deref()).map(Arc::new)).clone()
+    }
+}
+
 impl Search {
-    /// ESBMC, or why there is none. That is fatal at once only if the command line counts on it.
-    pub fn solver(&self) -> Result<Result<Esbmc, esbmc::Error>, Error> {
+    /// Fails at once if the command line counts on an ESBMC that is not there.
+    pub fn solver(&self) -> Result<Solver, Error> {
         interrupt::defer()?;
-        let found = match Esbmc::find(self.esbmc.as_deref()) {
-            Err(esbmc::Error::NotFound) if self.install_esbmc => setup::install(),
-            found => found,
-        };
-        match found {
-            Err(esbmc::Error::NotFound) if self.engine == Engine::Auto => Ok(found),
-            found => Ok(Ok(found?)),
+        let mut solver = Solver { flag: self.esbmc.clone(), found: OnceLock::new() };
+        if self.install_esbmc && matches!(solver.get(), Err(esbmc::Error::NotFound)) {
+            solver.found = OnceLock::from(setup::install().map(Arc::new));
         }
+        if self.install_esbmc || self.esbmc.is_some() || self.engine == Engine::Esbmc {
+            solver.get()?;
+        }
+        Ok(solver)
+    }
+
+    pub fn options<'a>(&self, solver: &'a Finder<'a>) -> verify::Options<'a> {
+        let engine = match self.engine {
+            Engine::Auto => verify::Engine::Auto,
+            Engine::Esbmc => verify::Engine::Esbmc,
+        };
+        options(engine, self.timeout, &self.watchdog, solver)
+    }
+}
+
+type Finder<'a> = dyn Fn() -> Result<Arc<Esbmc>, esbmc::Error> + Sync + 'a;
+
+/// With no traces and no word of progress.
+pub fn options<'a>(
+    engine: verify::Engine,
+    timeout: Duration,
+    watchdog: &Watchdog,
+    solver: &'a Finder<'a>,
+) -> verify::Options<'a> {
+    verify::Options {
+        engine,
+        timeout,
+        watchdog: watchdog.passes,
+        all_triggers: false,
+        traces: false,
+        solver,
+        cancelled: &interrupt::is_requested,
+        progress: &|_| {},
     }
 }
 

@@ -24,5 +24,5 @@ pub fn run(args: Args) -> Result<Status, Error> {
 
 pub fn install() -> Result<Esbmc, esbmc::Error> {
     output::tell(&format!("Setting up {}\n", esbmc::PROVENANCE));
-    esbmc::install(&|| interrupt::obey().is_err())
+    esbmc::install(&interrupt::is_requested)
 }

@@ -51,6 +51,12 @@ impl From<stc::esbmc::Error> for Error {
     }
 }
 
+impl From<stc::suite::Problem> for Error {
+    fn from(problem: stc::suite::Problem) -> Self {
+        if problem.is_environment { Self::Environment(problem.message) } else { Self::Usage(problem.message) }
+    }
+}
+
 /// From the making of a report in memory.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {

@@ -4,8 +4,8 @@ mod diagram;
 mod evidence;
 mod listing;
 
+use super::replay::{self, Subject};
 use super::{Finding, Report, sarif, story};
-use crate::project::Subject;
 use crate::value::counted;
 use crate::verify::{Latent, Triggers, Verdict, Witness};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -189,7 +189,7 @@ fn run(report: &Report, witness: &Witness, subject: Subject, card: &Card) -> Mar
             (diagram::draw(trace))
         }
         h3 { "Replay" }
-        pre.command { (report.project.replay_command(witness.target, subject, &inputs)) }
+        pre.command { (replay::command(report, subject, witness.target, &inputs)) }
         p.quiet {
             "The inputs are in " (link("csv")) ", beside this page"
             @if witness.trace.is_some() { "; " (link("vcd")) " opens in a waveform viewer" }
