@@ -10,7 +10,7 @@ use crate::value::Notation;
 
 pub(super) fn make_relative(model: &mut Model) {
     for (clock, step) in model.clocks.clone() {
-        let Some(stamps) = stamps(model, clock) else { continue };
+        let Some(stamps) = stamps(model, clock, step) else { continue };
         let ty = model.vars[clock].ty();
         let ages = Ages { clock, step, stamps: &stamps };
         model.body = ages.list(&model.body);
@@ -38,7 +38,7 @@ fn as_cell(term: &Term) -> Option<&Cell> {
 }
 
 /// The clock and its copies, if the origin of time cannot be seen through any of them.
-fn stamps(model: &Model, clock: VarId) -> Option<Vec<bool>> {
+fn stamps(model: &Model, clock: VarId, step: Bits) -> Option<Vec<bool>> {
     let mut stamps = vec![false; model.vars.len()];
     stamps[clock.index()] = true;
     let mut grown = true;
@@ -51,6 +51,7 @@ fn stamps(model: &Model, clock: VarId) -> Option<Vec<bool>> {
             }
         });
     }
+    let advanced = model.read(clock).binary(BinOp::Add, Term::constant(model.vars[clock].ty(), step));
     let is_stamp = |term: &Term| as_cell(term).is_some_and(|cell| stamps[cell.var.index()]);
     let mut relative = model.ports.iter().all(|port| !stamps[port.var.index()])
         && model
@@ -59,8 +60,8 @@ fn stamps(model: &Model, clock: VarId) -> Option<Vec<bool>> {
             .zip(&stamps)
             .all(|(var, &stamp)| !stamp || var.init.iter().all(|&value| value == 0));
     walk(&model.body, &mut |stmt| match stmt {
-        // The clock's own advance is its only assignment.
-        Stmt::Assign(target, _) if target.var == clock => {}
+        // An age is listed among the clocks too, but it is also reset.
+        Stmt::Assign(target, value) if target.var == clock => relative &= *value == advanced,
         Stmt::Assign(target, value) if stamps[target.var.index()] => {
             let indices =
                 [Some(target), as_cell(value)].into_iter().flatten().filter_map(|cell| cell.index.as_deref());
