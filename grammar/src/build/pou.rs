@@ -203,6 +203,11 @@ impl Builder<'_> {
                 }
                 Part::Pou(methods) => pou.methods.extend(methods),
                 Part::Action(action) => pou.actions.push(*action),
+                code if pou.kind == PouKind::Interface
+                    && !matches!(&code, Part::Statement(stmt) if is_pragma(stmt)) =>
+                {
+                    self.misplaced(code.span(), "an interface has no code of its own");
+                }
                 code => self.extend_body(&mut pou.body, code),
             }
         }

@@ -86,6 +86,10 @@ impl Display for Expr {
             }
             ExprKind::Deref(pointer) => write!(f, "{}^", base(pointer)),
             ExprKind::Call(callee, args) => write!(f, "{}({})", base(callee), joined(args, ", ")),
+            // With one pair of brackets, `NOT (IN := x)` is a call.
+            ExprKind::Unary(op, value) if binding(value) == Binding::Assignment => {
+                write!(f, "{op}(({value}))")
+            }
             ExprKind::Unary(op, value) => {
                 write!(f, "{op}{}", bracketed(value, binding(value) <= Binding::Unary))
             }

@@ -79,8 +79,13 @@ impl Display for ArrayItem {
 impl Page {
     pub(super) fn attributes(&mut self, attributes: &[Attribute]) {
         for Attribute { name, value } in attributes {
+            // Quotes protect a pair of braces, even a doubled one.
+            let is_quotable = value.as_ref().is_some_and(|value| {
+                !value.contains('\'') && value.find('{').is_some_and(|open| !value[..open].contains('}'))
+            }) && !name.as_str().contains(['\'', '{', '}']);
             let value = value.as_ref().map(|value| format!("'{value}'"));
-            self.pragma(&format!("attribute '{name}'{}", optional(" := ", value)));
+            let text = format!("attribute '{name}'{}", optional(" := ", value));
+            if is_quotable { self.line(format_args!("{{{text}}}")) } else { self.pragma(&text) }
         }
     }
 

@@ -71,7 +71,9 @@ impl Stream<'_> {
         match token.kind {
             Nothing => true,
             Action | Method | Property | Step | Transition => {
-                token.starts_line && next.kind.may_be_name() && !next.starts_line
+                let is_first =
+                    token.starts_line || (ahead == 0 && matches!(self.previous, Colon | EndVar | Pragma));
+                is_first && next.kind.may_be_name() && !next.starts_line
             }
             EndGet | EndSet => closer(self.innermost()) == Some(token.kind),
             kind => !kind.is_contextual() && (closer(kind).is_some() || continues_block(kind)),

@@ -99,10 +99,11 @@ impl Stream<'_> {
 
     /// Whether the token `ahead` is the bracket of `(field := value, ...)` in a declaration.
     fn opens_fields(&self, ahead: usize) -> bool {
+        let mut inside = (ahead + 1..).map(|ahead| self.peek(ahead).kind).filter(|&kind| kind != Pragma);
         self.in_declaration()
             && self.peek(ahead).kind == Open
-            && self.peek(ahead + 1).kind.may_be_name()
-            && matches!(self.peek(ahead + 2).kind, Assign | Colon)
+            && inside.next().is_some_and(Kind::may_be_name)
+            && matches!(inside.next(), Some(Assign | Colon))
     }
 
     /// A pragma is kept between statements and between POUs. No compiler gives it a meaning elsewhere.

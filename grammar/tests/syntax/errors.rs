@@ -114,6 +114,7 @@ fn constructs_refused_by_name() {
         body(1, "INITIAL_STEP s: END_STEP\nx := 1;"),
         body(1, "{error 'not ported'}"),
         file(1, "ACTION a: END_ACTION"),
+        file(1, "INTERFACE i\n  x := 1;\nEND_INTERFACE"),
         file(
             2,
             "CONFIGURATION c\n  VAR_ACCESS\n    a : r.p.x : INT READ_ONLY;\n    b : r.%IW1 : INT READ_WRITE;\n  END_VAR\nEND_CONFIGURATION",

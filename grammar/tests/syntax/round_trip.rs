@@ -32,6 +32,12 @@ fn random_expressions_parse_back() {
 }
 
 #[test]
+fn assignments_inside_expressions_parse_back() {
+    let text = "PROGRAM p VAR b : Block(n := m := 1); END_VAR x := NOT ((IN := y)); END_PROGRAM";
+    assert_round_trip(&accept(parse_unit, text));
+}
+
+#[test]
 fn a_real_halfway_between_two_singles_keeps_both_roundings() {
     for text in ["1.00000005960464477539062500001", "1.00000005960464477539062499999"] {
         let tree = accept(parse_expression, text);

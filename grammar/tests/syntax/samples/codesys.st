@@ -2,13 +2,13 @@
 TYPE Mode : (Off, On := 5) DWORD := On END_TYPE
 TYPE Raw : UNION all : WORD; bytes : ARRAY[0..1] OF BYTE; END_UNION END_TYPE
 TYPE Wide EXTENDS Base : STRUCT
-  {attribute 'pytmc' := 'pv: {prefix}'}
+  {attribute 'pytmc' := 'pv: {{prefix}}'}
   text : STRING(20);
 END_STRUCT END_TYPE
 
 {attribute 'list' := 'GVL'}
 VAR_GLOBAL PERSISTENT table : ARRAY[0..3] OF INT := 1, 2, 2(0); END_VAR
-VAR_GLOBAL CONSTANT w : Wide := STRUCT(a := 1, 2, text := ''); END_VAR
+VAR_GLOBAL CONSTANT w : Wide := STRUCT({flag} a := 1, 2, text := ''); END_VAR
 {attribute 'list' := ''}
 VAR_GLOBAL plain : LTIME := LTIME#213503D23H34M33S709MS551US615NS; END_VAR
 
