@@ -82,6 +82,10 @@ impl Harness<'_> {
                 Kind::Reachable(_) => put!(out, "#define STC_PROPERTY_{index}(holds) ((void)0)"),
                 _ => put!(out, "#define STC_PROPERTY_{index}(holds) {}", assertion("holds", property)),
             }
+            // The monitor's test of vacuity is for the verifier alone.
+            if matches!(property.kind, Kind::Response(_)) {
+                put!(out, "#define STC_PROPERTY_{}(holds) ((void)0)", self.spec.properties.len() + index);
+            }
         }
         let overflows = self
             .properties(|kind| matches!(kind, Kind::Overflow))

@@ -189,6 +189,7 @@ pub struct Monitor {
     /// Runs when the inputs have been sampled, and holds the assumptions.
     pub before_scan: Option<RoutineId>,
     /// Runs when a scan is complete, and holds the assertions. Those of kind `assertion` are in the POUs.
+    /// Response `i` of `n` properties also has the assertion `n + i`, which holds only if it is vacuous.
     pub after_scan: Option<RoutineId>,
     /// For each property, the variables that it names.
     pub named: Vec<Vec<Place>>,

@@ -170,7 +170,7 @@ fn a_counter_is_as_narrow_as_its_limit() {
         let program = program(COUNTER, &yaml, Target::Matiec);
         let hidden = program.globals.iter().filter(|global| global.hidden);
         let widths: Vec<_> = hidden.filter_map(|global| Some(program.scalar(global.ty)?.bits())).collect();
-        assert_eq!(widths, [bits]);
+        assert_eq!(widths, [bits; 2]);
     }
 }
 

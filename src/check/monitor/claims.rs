@@ -4,7 +4,7 @@ use crate::check::Checked;
 use crate::check::body::{Body, read};
 use crate::check::types::number;
 use crate::ir::{BinOp, Scalar, StmtKind, Term};
-use crate::props::{Kind, Response};
+use crate::props::{Kind, Limit, Response};
 use stc_grammar::ast::{Expr, UnaryOp};
 
 impl Body<'_, '_> {
@@ -26,6 +26,20 @@ impl Body<'_, '_> {
                 return Ok(());
             }
         };
+        self.emit(StmtKind::Assert(index, holds));
+        Ok(())
+    }
+
+    /// Asserts that a response is never due, by awaiting one that never comes. If this holds, so does the
+    /// property, whatever the program does.
+    pub(super) fn claim_never_due(&mut self, index: usize, property: &Response, tick: i64) -> Checked<()> {
+        let never = Response {
+            trigger: property.trigger.clone(),
+            response: Expr::bool(false, property.response.span),
+            limit: if property.latched { Limit::Scans(0) } else { property.limit },
+            latched: false,
+        };
+        let holds = self.responds(&never, tick)?;
         self.emit(StmtKind::Assert(index, holds));
         Ok(())
     }

@@ -73,6 +73,10 @@ impl<'a> Checker<'a> {
                 body.cx.watch.admits_unread_inputs =
                     undeclared && !matches!(property.kind, Kind::Reachable(_));
                 body.attempt(|body| body.claim(index, &property.kind, configuration.tick));
+                if let Kind::Response(response) = &property.kind {
+                    let index = spec.properties.len() + index;
+                    body.attempt(|body| body.claim_never_due(index, response, configuration.tick));
+                }
                 named[index].extend(body.take_named());
             }
             body.remember_all();
