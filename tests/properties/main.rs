@@ -6,3 +6,5 @@ mod support;
 mod esbmc;
 mod files;
 mod monitors;
+mod setup;
+mod verdicts;
