@@ -24,6 +24,8 @@ pub struct Settings {
     /// Nanoseconds between the scans of programs that no task runs.
     pub cycle: Option<i64>,
     pub stub_missing: bool,
+    /// Functions and blocks lack the implicit EN and ENO.
+    pub without_en_eno: bool,
 }
 
 pub struct Project {
@@ -143,6 +145,7 @@ impl Project {
             used_only: extent == Extent::Used,
             stub_missing: self.settings.stub_missing,
             byte_addressed: self.byte_addressed,
+            en_eno: !self.settings.without_en_eno,
             ..defaults
         }
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod iec2c;
 mod interrupt;
 mod output;
 mod progress;
@@ -49,6 +50,8 @@ enum Command {
     Suite(suite::Args),
     /// Verify one task and write the record of the benchmark suite's record_via_c.py
     Record(record::Args),
+    /// Take MatIEC's command line, as stc also does when it is named iec2c
+    Iec2c,
     /// Install the pinned ESBMC in the user's cache, and test it
     Setup(setup::Args),
     /// Describe a diagnostic, or list them all
@@ -69,6 +72,9 @@ pub fn main() -> u8 {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> u8 {
+    if let Some(rest) = iec2c::arguments(&arguments) {
+        return iec2c::main(rest);
+    }
     conclude(match Cli::parse_from(arguments).command {
         Command::Check(args) => check::run(args),
         Command::Translate(args) => translate::run(args),
@@ -76,6 +82,7 @@ fn dispatch(arguments: Vec<OsString>) -> u8 {
         Command::Run(args) => run::run(args),
         Command::Suite(args) => suite::run(args),
         Command::Record(args) => record::run(args),
+        Command::Iec2c => return iec2c::main(&[]),
         Command::Setup(args) => setup::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Completions { shell } => completions(shell),

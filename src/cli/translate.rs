@@ -4,8 +4,12 @@ use super::source::{Source, reject};
 use super::{Error, Status, output};
 use clap::{ValueEnum, ValueHint};
 use serde_json::json;
-use stc::emit;
+use stc::ir::Program;
 use stc::project::{Extent, Project};
+use stc::props::Spec;
+use stc::source::Sources;
+use stc::{emit, model, verify};
+use stc_grammar::Diagnostic;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -82,6 +86,7 @@ pub fn run(args: Args) -> Result<Status, Error> {
 }
 
 fn c_files(args: &Args, project: &mut Project) -> Result<Vec<emit::File>, Error> {
+    let spec = (args.harness || args.props.is_some()).then(|| project.require_spec());
     let program = project.program(Extent::Everything);
     let program = args.source.review(project, program)?;
     let abi = match args.abi {
@@ -89,9 +94,25 @@ fn c_files(args: &Args, project: &mut Project) -> Result<Vec<emit::File>, Error>
         Abi::Legacy => emit::Abi::Legacy,
     };
     let options = emit::Options { abi, ..Default::default() };
-    let mut files =
-        emit::translate(&program, &project.sources, &options).map_err(|it| reject(project, it))?;
+    let files = match spec {
+        Some(spec) => with_harnesses(&program, &spec, &project.sources, &options),
+        None => emit::translate(&program, &project.sources, &options),
+    };
+    let mut files = files.map_err(|it| reject(project, it))?;
     files.extend(emit::library(abi));
     super::abandon(program);
+    Ok(files)
+}
+
+fn with_harnesses(
+    program: &Program,
+    spec: &Spec,
+    sources: &Sources,
+    options: &emit::Options,
+) -> Result<Vec<emit::File>, Diagnostic> {
+    let plant = model::instantiate(program)?;
+    let mut files =
+        emit::translate_with_harness(&plant, spec, &verify::loop_bounds(&plant), sources, options)?;
+    files.push(("model.c".into(), verify::model_c(program, spec, sources)?.into()));
     Ok(files)
 }

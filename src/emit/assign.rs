@@ -8,40 +8,42 @@ use crate::ir::{Constant, TypeKind, Value};
 
 impl Body<'_> {
     pub fn assign(&mut self, to: &Site, value: &Value) {
-        let (frame, plant) = (self.frame, self.frame.plant);
+        let (frame, emitter) = (self.frame, self.frame.emitter);
         match value {
             Value::Scalar(term) => to.store(self.out, &frame.stored(term, to.ty)),
             Value::Copy(from) => self.copy(to, &frame.site(from)),
-            Value::Constant(constant) => match (plant.scalar_constant(to.ty, constant), constant) {
+            Value::Constant(constant) => match (emitter.scalar_constant(to.ty, constant), constant) {
                 (Some(literal), _) => to.store(self.out, &literal),
                 (None, Constant::Text(characters)) => self.write(to, characters),
-                (None, _) if to.unbounded && matches!(plant.program.kind(to.ty), TypeKind::String { .. }) => {
+                (None, _)
+                    if to.unbounded && matches!(emitter.program.kind(to.ty), TypeKind::String { .. }) =>
+                {
                     self.write(to, &[])
                 }
-                (None, _) => to.unless_forced(self.out, |out| plant.initialise(out, to, constant, "0")),
+                (None, _) => to.unless_forced(self.out, |out| emitter.initialise(out, to, constant, "0")),
             },
         }
     }
 
     fn write(&mut self, to: &Site, characters: &[u16]) {
         self.check_room(to, || characters.len().to_string());
-        to.unless_forced(self.out, |out| self.frame.plant.write_text(out, to, characters));
+        to.unless_forced(self.out, |out| self.frame.emitter.write_text(out, to, characters));
     }
 
     /// Whether C's own assignment copies one site to the other. A string behind a pointer or a reference
     /// may be smaller than its type.
     pub fn is_assignable(&self, to: crate::ir::TypeId, from: &Site) -> bool {
-        let plant = self.frame.plant;
-        match plant.program.kind(to) {
-            TypeKind::String { counted, .. } => *counted && plant.shape(to) == plant.shape(from.ty),
+        let emitter = self.frame.emitter;
+        match emitter.program.kind(to) {
+            TypeKind::String { counted, .. } => *counted && emitter.shape(to) == emitter.shape(from.ty),
             _ => true,
         }
     }
 
     pub fn copy(&mut self, to: &Site, from: &Site) {
-        let plant = self.frame.plant;
+        let emitter = self.frame.emitter;
         let (&TypeKind::String { wide, capacity, counted }, &TypeKind::String { capacity: most, .. }, false) =
-            (plant.program.kind(to.ty), plant.program.kind(from.ty), self.is_assignable(to.ty, from))
+            (emitter.program.kind(to.ty), emitter.program.kind(from.ty), self.is_assignable(to.ty, from))
         else {
             return to.store(self.out, &from.read());
         };
@@ -49,10 +51,10 @@ impl Body<'_> {
         let [body, length] = [".body", ".len"].map(|part| from.clone().then(part, from.ty).read());
         let inside = to.inside();
         let statement = if counted {
-            plant.require(Support::CountedText);
+            emitter.require(Support::CountedText);
             format!("{inside}len = stc_copy_counted({inside}body, {body}, {length}, {capacity}, {width});")
         } else {
-            plant.require(Support::EndedText);
+            emitter.require(Support::EndedText);
             self.check_room(to, || format!("stc_length({body}, {capacity}, {width})"));
             format!("stc_copy_ended({inside}body, {body}, {capacity}, {width});")
         };

@@ -1,9 +1,9 @@
 //! MatIEC's `-O b`: `config_backup__` and `config_restore__` copy the whole state to and from a buffer.
 
-use super::plant::Plant;
+use super::emitter::Emitter;
 use super::text::{Text, put};
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// Each function advances the buffer and takes what it used from the size, which goes negative by
     /// as much as is lacking.
     pub fn define_backup(&self, out: &mut Text) {

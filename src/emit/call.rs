@@ -20,10 +20,10 @@ struct Temporaries {
 
 impl Body<'_> {
     pub fn call(&mut self, call: &Call) {
-        let plant = self.frame.plant;
-        let callee = &plant.program.routines[call.routine];
-        let raises = plant.faults.of_call(call, &plant.usage);
-        let (name, owner) = plant.callee(call);
+        let emitter = self.frame.emitter;
+        let callee = &emitter.program.routines[call.routine];
+        let raises = emitter.faults.of_call(call, &emitter.usage);
+        let (name, owner) = emitter.callee(call);
         let mut temporaries = Temporaries::default();
         let mut arguments: Vec<_> = call.instance.iter().map(|place| self.instance(place, owner)).collect();
         for (arg, parameter) in call.args.iter().zip(&callee.locals) {
@@ -55,13 +55,13 @@ impl Body<'_> {
 
     /// A pointer to an instance, as one to `owner` or else to anything.
     fn instance(&self, place: &Place, owner: Option<PouId>) -> String {
-        let (plant, site) = (self.frame.plant, self.frame.site(place));
+        let (emitter, site) = (self.frame.emitter, self.frame.site(place));
         let is_this = place.root == Root::This && place.steps.is_empty();
-        let actual = if is_this { self.frame.owner } else { plant.pou_of(place.ty) };
+        let actual = if is_this { self.frame.owner } else { emitter.pou_of(place.ty) };
         let Some((actual, owner)) = actual.zip(owner) else { return site.address() };
-        match lineage(plant.program, actual).position(|pou| pou == owner) {
+        match lineage(emitter.program, actual).position(|pou| pou == owner) {
             Some(depth) => site.then(&".stc_base".repeat(depth), place.ty).address(),
-            None => format!("({} *)(void *){}", plant.names.structures[owner.index()], site.address()),
+            None => format!("({} *)(void *){}", emitter.names.structures[owner.index()], site.address()),
         }
     }
 
@@ -100,17 +100,17 @@ impl Body<'_> {
             Value::Copy(place) => Some(self.frame.site(place))
                 .filter(|site| self.is_assignable(ty, site))
                 .map(|site| site.read()),
-            Value::Constant(constant) => self.frame.plant.scalar_constant(ty, constant),
+            Value::Constant(constant) => self.frame.emitter.scalar_constant(ty, constant),
         }
     }
 
     /// A pointer to a site, for a reference of a type.
     pub fn reference(&self, site: &Site, ty: TypeId) -> String {
-        let plant = self.frame.plant;
-        if plant.shape(site.ty) == plant.shape(ty) && plant.pou_of(ty).is_none() {
+        let emitter = self.frame.emitter;
+        if emitter.shape(site.ty) == emitter.shape(ty) && emitter.pou_of(ty).is_none() {
             return site.address();
         }
-        format!("({} *)(void *){}", plant.type_name(ty), site.address())
+        format!("({} *)(void *){}", emitter.type_name(ty), site.address())
     }
 
     /// A place that stays where it is, whatever the callee does to its indices and pointer.
@@ -136,12 +136,12 @@ impl Body<'_> {
 
     /// Declares a temporary, with a value or else zero.
     fn temporary(&mut self, ty: TypeId, value: Option<&str>, temporaries: &mut Temporaries) -> Site {
-        let plant = self.frame.plant;
+        let emitter = self.frame.emitter;
         let site = Site::new(Holder::Bare, self.temporary_name(temporaries), ty);
-        match value.map(str::to_owned).or_else(|| plant.scalar_constant(ty, &Default::default())) {
-            Some(value) => put!(self.out, "{} {} = {value};", plant.type_name(ty), site.name),
+        match value.map(str::to_owned).or_else(|| emitter.scalar_constant(ty, &Default::default())) {
+            Some(value) => put!(self.out, "{} {} = {value};", emitter.type_name(ty), site.name),
             None => {
-                put!(self.out, "{} {};", plant.type_name(ty), site.name);
+                put!(self.out, "{} {};", emitter.type_name(ty), site.name);
                 clear(self.out, &site);
             }
         }

@@ -1,14 +1,14 @@
 //! The files of the configuration and of its resources: the globals, and the cold start.
 
+use super::emitter::Emitter;
 use super::initial::clear;
 use super::locations::pointer_name;
-use super::plant::Plant;
 use super::site::{Holder, Site};
 use super::term::Frame;
 use super::text::{Text, put};
 use crate::ir::GlobalId;
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// The arguments are the names of the files, without their extensions.
     pub fn configuration_files(&self, configuration: &str, resources: &[String]) -> Vec<(String, String)> {
         let mut header = Text::file();

@@ -1,7 +1,7 @@
 //! `harness.c`: the plant's own C, driven for ESBMC by free inputs and the abstract clock.
 
+use super::emitter::Emitter;
 use super::names::Scope;
-use super::plant::Plant;
 use super::routine::Function;
 use super::site::Site;
 use super::support::Support;
@@ -17,7 +17,7 @@ const RUNS: u64 = 4;
 const MOST_SCANS: u64 = 64;
 
 pub struct Harness<'a> {
-    pub plant: &'a Plant<'a>,
+    pub emitter: &'a Emitter<'a>,
     pub spec: &'a Spec,
     pub inputs: &'a [Input],
     pub ports: &'a [Port],
@@ -26,8 +26,8 @@ pub struct Harness<'a> {
 impl Harness<'_> {
     /// The plant's own files must have been made, because this holds only the helpers that they lack.
     pub fn text(&self) -> String {
-        let plant = self.plant;
-        let known = plant.printer.helpers().len();
+        let emitter = self.emitter;
+        let known = emitter.printer.helpers().len();
         let mut code = Text::default();
         self.define_monitors(&mut code);
         self.define_hook(&mut code);
@@ -39,25 +39,29 @@ impl Harness<'_> {
         out.verbatim(include_str!("../../runtime/support/harness.h"));
         self.define_checks(&mut out);
         out.blank();
-        plant.domain_stems(&mut Scope::default()).iter().for_each(|stem| put!(out, "#include \"{stem}.c\""));
+        emitter
+            .domain_stems(&mut Scope::default())
+            .iter()
+            .for_each(|stem| put!(out, "#include \"{stem}.c\""));
         out.blank();
         out.line("TIME __CURRENT_TIME;\nBOOL __DEBUG;");
-        for (pointer, location) in &plant.locations.all {
-            put!(out, "{} stc{pointer}, *{pointer} = &stc{pointer};", plant.shape(location.ty));
+        for (pointer, location) in &emitter.locations.all {
+            put!(out, "{} stc{pointer}, *{pointer} = &stc{pointer};", emitter.shape(location.ty));
         }
         out.blank();
-        out.verbatim(plant.printer.helpers()[known..].trim_start());
+        out.verbatim(emitter.printer.helpers()[known..].trim_start());
         out.blank();
         out.finish() + &code.finish()
     }
 
     fn scans(&self) -> u64 {
-        self.plant.hyperperiod().map_or(MOST_SCANS, |ticks| ticks.saturating_mul(RUNS).min(MOST_SCANS))
+        self.emitter.hyperperiod().map_or(MOST_SCANS, |ticks| ticks.saturating_mul(RUNS).min(MOST_SCANS))
     }
 
     fn introduce(&self, out: &mut Text) {
         // Each loop of the program has its own bound. The others go over the scans, or the bytes of one value.
-        let largest = self.plant.program.types.iter().map(|ty| u64::from(ty.size)).max().unwrap_or_default();
+        let largest =
+            self.emitter.program.types.iter().map(|ty| u64::from(ty.size)).max().unwrap_or_default();
         let unwind = largest.max(MOST_SCANS) + 1;
         put!(out, "/* esbmc harness.c -I lib --unwind {unwind} --no-standard-checks */");
         put!(
@@ -100,16 +104,16 @@ impl Harness<'_> {
     fn monitor_globals(&self) -> impl Iterator<Item = GlobalId> {
         (0..)
             .map(GlobalId)
-            .zip(&self.plant.usage.monitor_globals)
+            .zip(&self.emitter.usage.monitor_globals)
             .filter(|(_, only)| **only)
             .map(|(id, _)| id)
     }
 
     fn define_monitors(&self, out: &mut Text) {
-        let plant = self.plant;
-        self.monitor_globals().for_each(|id| plant.define_global(out, id));
-        let routines = (0..).map(RoutineId).zip(&plant.usage.monitor_routines).filter(|(_, only)| **only);
-        let functions: Vec<_> = routines.map(|(id, _)| Function::new(plant, id)).collect();
+        let emitter = self.emitter;
+        self.monitor_globals().for_each(|id| emitter.define_global(out, id));
+        let routines = (0..).map(RoutineId).zip(&emitter.usage.monitor_routines).filter(|(_, only)| **only);
+        let functions: Vec<_> = routines.map(|(id, _)| Function::new(emitter, id)).collect();
         functions.iter().for_each(|function| put!(out, "static {};", function.prototype()));
         functions.iter().for_each(|function| function.define(out, "static "));
     }
@@ -133,27 +137,27 @@ impl Harness<'_> {
     }
 
     fn define_scan(&self, out: &mut Text) {
-        let (plant, monitor) = (self.plant, &self.plant.program.monitor);
+        let (emitter, monitor) = (self.emitter, &self.emitter.program.monitor);
         out.blank();
         out.open("static void stc_scan(unsigned long tick)");
         self.sample(out, Role::Free);
         self.sample(out, Role::Writable);
-        monitor.before_scan.iter().for_each(|&routine| plant.run_glue(out, routine, ""));
-        plant.run_tick(out, None, |job| job.connect);
-        monitor.after_scan.iter().for_each(|&routine| plant.run_glue(out, routine, ""));
+        monitor.before_scan.iter().for_each(|&routine| emitter.run_glue(out, routine, ""));
+        emitter.run_tick(out, None, |job| job.connect);
+        monitor.after_scan.iter().for_each(|&routine| emitter.run_glue(out, routine, ""));
         out.close();
     }
 
     fn define_main(&self, out: &mut Text) {
-        let plant = self.plant;
-        plant.require(Support::Timespec);
+        let emitter = self.emitter;
+        emitter.require(Support::Timespec);
         out.blank();
         out.open("static void stc_start(void)");
         out.line("stc_fault_hook = stc_stop;");
-        self.monitor_globals().for_each(|id| plant.initialise_global(out, id));
+        self.monitor_globals().for_each(|id| emitter.initialise_global(out, id));
         out.line("config_init__();");
         self.sample(out, Role::Constant);
-        plant.program.monitor.start.iter().for_each(|&routine| plant.run_glue(out, routine, ""));
+        emitter.program.monitor.start.iter().for_each(|&routine| emitter.run_glue(out, routine, ""));
         out.close();
         out.blank();
         out.open("int main(void)");
@@ -161,9 +165,9 @@ impl Harness<'_> {
         out.line("stc_start();");
         out.open(format_args!("for (unsigned long tick = 0; tick < {}; tick++)", self.scans()));
         out.line("stc_scan(tick);");
-        let tick = plant.program.configuration.tick.unsigned_abs();
-        let period = plant.hyperperiod().unwrap_or_default().wrapping_mul(tick);
-        put!(out, "now += {tick}ULL + {period}ULL * {};", plant.printer.nondet(Scalar::U32));
+        let tick = emitter.program.configuration.tick.unsigned_abs();
+        let period = emitter.hyperperiod().unwrap_or_default().wrapping_mul(tick);
+        put!(out, "now += {tick}ULL + {period}ULL * {};", emitter.printer.nondet(Scalar::U32));
         out.line("__CURRENT_TIME = stc_timespec((LINT)now);");
         out.close();
         out.line("return 0;");
@@ -172,9 +176,9 @@ impl Harness<'_> {
 
     fn sample(&self, out: &mut Text, role: Role) {
         for port in self.ports.iter().filter(|port| self.inputs[port.input].role == role) {
-            let site = Frame::global(self.plant).site(&self.inputs[port.input].place);
+            let site = Frame::global(self.emitter).site(&self.inputs[port.input].place);
             if role == Role::Writable {
-                out.open(format_args!("if ({})", self.plant.printer.nondet(Scalar::Bool)));
+                out.open(format_args!("if ({})", self.emitter.printer.nondet(Scalar::Bool)));
                 self.choose(out, &site, port);
                 out.close();
             } else {
@@ -185,9 +189,9 @@ impl Harness<'_> {
 
     /// Gives an input any value of its type.
     fn choose(&self, out: &mut Text, site: &Site, port: &Port) {
-        let (printer, ty) = (&self.plant.printer, self.inputs[port.input].notation.scalar());
+        let (printer, ty) = (&self.emitter.printer, self.inputs[port.input].notation.scalar());
         let (input, any) = (site.lvalue(), printer.nondet(ty));
-        match self.plant.program.kind(site.ty) {
+        match self.emitter.program.kind(site.ty) {
             TypeKind::Time { unit, timespec: true, .. } => {
                 put!(out, "{input} = stc_timespec({any} * {unit});")
             }

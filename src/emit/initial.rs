@@ -1,7 +1,7 @@
 //! Constants, and the statements that put them in place. Statements serve C and C++ alike, for unions and
 //! instances too, and a large array that is mostly zero costs little.
 
-use super::plant::Plant;
+use super::emitter::Emitter;
 use super::site::Site;
 use super::support::Support;
 use super::text::{Text, put, quoted};
@@ -13,7 +13,7 @@ const NANOSECONDS: i128 = 1_000_000_000;
 /// The values on one line of a table.
 const ROW: usize = 10;
 
-impl Plant<'_> {
+impl Emitter<'_> {
     pub fn literal(&self, ty: TypeId, value: Bits) -> String {
         match self.program.kind(ty) {
             TypeKind::Time { scalar, unit, timespec: true, .. } => {

@@ -2,16 +2,16 @@
 //! runtime learns the addresses.
 
 use super::c::iec_name;
+use super::emitter::Emitter;
 use super::locations::{area, size};
 use super::names::{is_internal, is_step, upper};
-use super::plant::Plant;
 use super::site::Holder;
 use super::text::{Text, put};
 use crate::ir::{GlobalId, PouId, Storage, TypeKind, Variable};
 use itertools::Itertools;
 use stc_grammar::ast::{Area, Name};
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// OpenPLC's glue generator reads every line as a variable, so the file has no comment.
     pub fn located_variables(&self) -> String {
         let mut out = Text::default();
@@ -41,7 +41,7 @@ impl Plant<'_> {
         if !self.has_configuration() {
             return "// Programs\n\n// Variables\n\n\n// Ticktime\n0\n".into();
         }
-        let mut listing = Listing { plant: self, out: Text::default(), rows: 0 };
+        let mut listing = Listing { emitter: self, out: Text::default(), rows: 0 };
         listing.out.line("// Programs");
         for (number, id) in self.job_instances.iter().sorted().enumerate() {
             let pou =
@@ -79,14 +79,14 @@ impl Path {
 }
 
 struct Listing<'a> {
-    plant: &'a Plant<'a>,
+    emitter: &'a Emitter<'a>,
     out: Text,
     rows: usize,
 }
 
 impl Listing<'_> {
     fn path_of(&self, id: GlobalId) -> Path {
-        let (names, program) = (&self.plant.names, self.plant.program);
+        let (names, program) = (&self.emitter.names, self.emitter.program);
         let global = &names.globals[id.index()];
         let mut path = Path { iec: names.configuration.clone(), c: names.configuration.clone() };
         if let Some(resource) = global.resource {
@@ -110,8 +110,8 @@ impl Listing<'_> {
 
     /// Arrays and structures are left out, as MatIEC's debugger has no way to read them.
     fn variable(&mut self, variable: &Variable, path: &Path, holder: &Holder, inherited: bool) {
-        let (plant, retain) = (self.plant, variable.retain.unwrap_or(inherited));
-        let ty = &plant.program.types[plant.resolved(variable.ty)];
+        let (emitter, retain) = (self.emitter, variable.retain.unwrap_or(inherited));
+        let ty = &emitter.program.types[emitter.resolved(variable.ty)];
         let kind = match (&variable.storage, holder) {
             _ if is_internal(variable) => return,
             (Storage::Reference, _) => return,
@@ -125,25 +125,27 @@ impl Listing<'_> {
         };
         match &ty.kind {
             TypeKind::Instance(pou) => {
-                self.row("FB", path, [&plant.names.pous[pou.index()], ""], retain);
+                self.row("FB", path, [&emitter.names.pous[pou.index()], ""], retain);
                 if kind != "EXT" {
                     self.members(*pou, path, retain);
                 }
             }
             TypeKind::Struct { fields, .. } if is_step(ty) => {
                 for field in fields {
-                    let types = [plant.stored_as(field.ty), plant.type_name(field.ty)];
+                    let types = [emitter.stored_as(field.ty), emitter.type_name(field.ty)];
                     self.row(kind, &path.then(&field.name, &upper(&field.name)), types, retain);
                 }
             }
             TypeKind::Struct { .. } | TypeKind::Array { .. } => {}
-            _ => self.row(kind, path, [plant.stored_as(variable.ty), plant.type_name(variable.ty)], retain),
+            _ => {
+                self.row(kind, path, [emitter.stored_as(variable.ty), emitter.type_name(variable.ty)], retain)
+            }
         }
     }
 
     fn members(&mut self, pou: PouId, path: &Path, retain: bool) {
-        for (index, member) in (0..).zip(&self.plant.program.pous[pou].members) {
-            let site = self.plant.member_cell(String::new(), pou, index);
+        for (index, member) in (0..).zip(&self.emitter.program.pous[pou].members) {
+            let site = self.emitter.member_cell(String::new(), pou, index);
             self.variable(member, &path.then(&member.name, &site.cell()), &site.holder, retain);
         }
     }

@@ -8,6 +8,7 @@ mod assign;
 mod backup;
 mod call;
 mod configuration;
+mod emitter;
 mod faults;
 mod harness;
 mod initial;
@@ -16,7 +17,6 @@ mod listing;
 mod locations;
 mod names;
 mod objects;
-mod plant;
 mod pointers;
 mod pous;
 mod reserved;
@@ -37,7 +37,7 @@ use crate::ir::{Place, Program};
 use crate::model;
 use crate::props::Spec;
 use crate::source::Sources;
-use plant::Plant;
+use emitter::Emitter;
 use stc_grammar::{Diagnostic, Span};
 use std::borrow::Cow;
 
@@ -70,10 +70,11 @@ pub struct Options {
 
 /// The plant's C, in the order in which MatIEC lists its files.
 pub fn translate(program: &Program, sources: &Sources, options: &Options) -> Result<Vec<File>, Diagnostic> {
-    Ok(Plant::new(program, sources, options)?.files())
+    Ok(Emitter::new(program, sources, options)?.files())
 }
 
-/// The plant's C and `harness.c`. `loop_bounds` gives the most passes of each loop whose length is known.
+/// The plant's C and `harness.c`. `loop_bounds` gives, for each loop whose length is known, the most
+/// times that it goes back to its start.
 pub fn translate_with_harness(
     plant: &model::Plant,
     spec: &Spec,
@@ -81,11 +82,11 @@ pub fn translate_with_harness(
     sources: &Sources,
     options: &Options,
 ) -> Result<Vec<File>, Diagnostic> {
-    let mut emitter = Plant::new(plant.program, sources, options)?;
+    let mut emitter = Emitter::new(plant.program, sources, options)?;
     emitter.loop_bounds = Some(loop_bounds.iter().copied().collect());
     let mut files = emitter.files();
     let harness =
-        harness::Harness { plant: &emitter, spec, inputs: &plant.inputs, ports: &plant.model.ports };
+        harness::Harness { emitter: &emitter, spec, inputs: &plant.inputs, ports: &plant.model.ports };
     files.push(("harness.c".into(), harness.text().into()));
     Ok(files)
 }
@@ -97,6 +98,6 @@ pub fn lvalues(
     options: &Options,
     places: &[Place],
 ) -> Result<Vec<String>, Diagnostic> {
-    let emitter = Plant::new(program, sources, options)?;
+    let emitter = Emitter::new(program, sources, options)?;
     Ok(places.iter().map(|place| term::Frame::global(&emitter).site(place).lvalue()).collect())
 }

@@ -2,7 +2,7 @@
 //! dispatcher switches on that.
 
 use super::codes;
-use super::plant::{Plant, is_supplied};
+use super::emitter::{Emitter, is_supplied};
 use super::routine::Function;
 use super::text::{Text, put};
 use super::usage::{Usage, descendants, lineage};
@@ -36,7 +36,7 @@ fn root(program: &Program, pou: PouId) -> PouId {
     lineage(program, pou).last().unwrap_or(pou)
 }
 
-impl Plant<'_> {
+impl Emitter<'_> {
     pub fn record_pou(&self, out: &mut Text, pou: PouId) {
         if self.tagged.contains(&root(self.program, pou)) {
             let path = "stc_base.".repeat(lineage(self.program, pou).count() - 1);

@@ -1,8 +1,8 @@
 //! Pointers are real addresses. Before each use, `stc_room` looks for a variable that holds the place,
 //! among those whose address is taken anywhere. A program that follows no pointer has none of this.
 
+use super::emitter::Emitter;
 use super::faults::is_checked;
-use super::plant::Plant;
 use super::site::Site;
 use super::stmt::Body;
 use super::support::{POINTERS_C, Support};
@@ -12,23 +12,23 @@ use crate::ir::{Fault, Place, PouId, TypeId, TypeKind};
 
 impl Body<'_> {
     pub fn check_access(&mut self, place: &Place) {
-        let plant = self.frame.plant;
-        if !is_checked(plant.program, place) {
+        let emitter = self.frame.emitter;
+        if !is_checked(emitter.program, place) {
             return;
         }
         let site = self.frame.site(place);
         let address = site.address();
-        self.stop_if(&match *plant.program.kind(site.ty) {
+        self.stop_if(&match *emitter.program.kind(site.ty) {
             TypeKind::String { wide, capacity, counted: false } => {
                 format!("!stc_text_fits((uintptr_t){address}, {capacity}, {})", 1 + usize::from(wide))
             }
-            _ => format!("stc_room((uintptr_t){address}) < sizeof({})", plant.type_name(site.ty)),
+            _ => format!("stc_room((uintptr_t){address}) < sizeof({})", emitter.type_name(site.ty)),
         });
     }
 
     /// Stops a string of some length from being written past the end of what a pointer points into.
     pub fn check_room(&mut self, to: &Site, length: impl FnOnce() -> String) {
-        if let TypeKind::String { wide, counted: false, .. } = *self.frame.plant.program.kind(to.ty)
+        if let TypeKind::String { wide, counted: false, .. } = *self.frame.emitter.program.kind(to.ty)
             && to.unbounded
         {
             self.stop_if(&format!(
@@ -47,7 +47,7 @@ impl Body<'_> {
     }
 }
 
-impl Plant<'_> {
+impl Emitter<'_> {
     pub fn is_pointed_at(&self, pou: PouId, member: u32) -> bool {
         self.usage.pointed_at.contains(&Object::Member(declarer(self.program, pou, member).0, member))
     }

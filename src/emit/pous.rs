@@ -1,6 +1,6 @@
 //! `POUS.h` and `POUS.c`.
 
-use super::plant::{Plant, is_supplied};
+use super::emitter::{Emitter, is_supplied};
 use super::routine::Function;
 use super::site::Site;
 use super::support::{FAULTS_C, FAULTS_H, WARNINGS};
@@ -23,7 +23,7 @@ struct Unit<'a> {
     routines: Vec<RoutineId>,
 }
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// `POUS.c`, `POUS.h`, and any files of single POUs, which `stem` names.
     pub fn pou_files(&self, stem: &mut dyn FnMut(&Name) -> String) -> Vec<(String, String)> {
         let mut all = Code { header: Text::default(), source: Text::file() };

@@ -1,9 +1,9 @@
 //! A routine as a C function with MatIEC's convention: inputs by value, and the rest through pointers.
 
+use super::emitter::Emitter;
 use super::initial::clear;
 use super::locations::{fixed_address, pointer_name};
 use super::names::{self, Scope};
-use super::plant::Plant;
 use super::reserved;
 use super::site::{Holder, Site};
 use super::stmt::Body;
@@ -33,36 +33,36 @@ pub fn passing(parameter: &Variable) -> Passing {
 }
 
 pub struct Function<'a> {
-    plant: &'a Plant<'a>,
+    emitter: &'a Emitter<'a>,
     id: RoutineId,
     /// The name of each local.
     names: Vec<String>,
 }
 
 impl<'a> Function<'a> {
-    pub fn new(plant: &'a Plant<'a>, id: RoutineId) -> Self {
-        let (mut scope, own) = (Scope::default(), &plant.names.routines[id.index()]);
+    pub fn new(emitter: &'a Emitter<'a>, id: RoutineId) -> Self {
+        let (mut scope, own) = (Scope::default(), &emitter.names.routines[id.index()]);
         let hides =
-            |name: &str| (name != own && plant.names.file_scope.contains(name)) || reserved::is_type(name);
-        let locals = &plant.program.routines[id].locals;
+            |name: &str| (name != own && emitter.names.file_scope.contains(name)) || reserved::is_type(name);
+        let locals = &emitter.program.routines[id].locals;
         Self {
-            plant,
+            emitter,
             id,
             names: locals.iter().map(|local| scope.claim(names::of_variable(local), hides)).collect(),
         }
     }
 
     fn locals(&self) -> impl Iterator<Item = (usize, &'a Variable)> + use<'a> {
-        self.plant.program.routines[self.id].locals.iter().enumerate()
+        self.emitter.program.routines[self.id].locals.iter().enumerate()
     }
 
     fn passing(&self, index: usize) -> Option<Passing> {
-        let routine = &self.plant.program.routines[self.id];
+        let routine = &self.emitter.program.routines[self.id];
         (index < routine.params).then(|| passing(&routine.locals[index]))
     }
 
     fn is_pointed_at(&self, index: usize) -> bool {
-        self.plant.usage.pointed_at.contains(&Object::Local(self.id, index as u32))
+        self.emitter.usage.pointed_at.contains(&Object::Local(self.id, index as u32))
     }
 
     /// The name of a parameter, which differs from its local's where that is a copy.
@@ -73,19 +73,19 @@ impl<'a> Function<'a> {
     }
 
     pub fn parameters(&self) -> impl Iterator<Item = String> {
-        (0..self.plant.program.routines[self.id].params).map(|index| self.parameter(index))
+        (0..self.emitter.program.routines[self.id].params).map(|index| self.parameter(index))
     }
 
     /// The head of a function with this routine's parameters. `instance` is the type that `data__` points at.
     pub fn head(&self, name: &str, instance: Option<&str>) -> String {
-        let (plant, routine) = (self.plant, &self.plant.program.routines[self.id]);
+        let (emitter, routine) = (self.emitter, &self.emitter.program.routines[self.id]);
         let mut parameters: Vec<_> = instance.iter().map(|ty| format!("{ty} *data__")).collect();
         parameters.extend(routine.locals.iter().zip(self.parameters()).map(|(local, name)| {
             let star = if passing(local) == Passing::Value { "" } else { "*" };
-            format!("{} {star}{name}", plant.type_name(local.ty))
+            format!("{} {star}{name}", emitter.type_name(local.ty))
         }));
         let result =
-            routine.result.map_or("void", |result| plant.type_name(routine.locals[result as usize].ty));
+            routine.result.map_or("void", |result| emitter.type_name(routine.locals[result as usize].ty));
         format!(
             "{result} {name}({})",
             if parameters.is_empty() { "void".into() } else { parameters.join(", ") }
@@ -93,8 +93,8 @@ impl<'a> Function<'a> {
     }
 
     pub fn prototype(&self) -> String {
-        let names = &self.plant.names;
-        let owner = self.plant.program.routines[self.id].owner;
+        let names = &self.emitter.names;
+        let owner = self.emitter.program.routines[self.id].owner;
         self.head(
             &names.routines[self.id.index()],
             owner.map(|owner| names.structures[owner.index()].as_str()),
@@ -102,11 +102,11 @@ impl<'a> Function<'a> {
     }
 
     fn site(&self, index: usize, local: &Variable) -> Site {
-        let (plant, name) = (self.plant, &self.names[index]);
+        let (emitter, name) = (self.emitter, &self.names[index]);
         match (&local.storage, fixed_address(local)) {
-            (Storage::External(global), _) => plant.external(*global),
-            (Storage::Reference, _) => plant.referent(name.clone(), local.ty),
-            (_, Some(address)) => plant.view(&pointer_name(address), local.ty),
+            (Storage::External(global), _) => emitter.external(*global),
+            (Storage::Reference, _) => emitter.referent(name.clone(), local.ty),
+            (_, Some(address)) => emitter.view(&pointer_name(address), local.ty),
             _ if self.is_pointed_at(index) => {
                 Site { shared: true, ..Site::new(Holder::Bare, format!("{name}.value"), local.ty) }
             }
@@ -116,14 +116,14 @@ impl<'a> Function<'a> {
 
     /// `linkage` comes before the head.
     pub fn define(&self, out: &mut Text, linkage: &str) {
-        let (plant, routine) = (self.plant, &self.plant.program.routines[self.id]);
+        let (emitter, routine) = (self.emitter, &self.emitter.program.routines[self.id]);
         let Some(statements) = &routine.body else { return };
         let locals = self.locals().map(|(index, local)| self.site(index, local)).collect();
-        let frame = Frame { plant, owner: routine.owner, locals };
+        let frame = Frame { emitter, owner: routine.owner, locals };
         let is_written = routine.origin == Origin::User && routine.kind != RoutineKind::Generated;
         out.blank();
         if is_written {
-            out.note(plant.position(routine.span));
+            out.note(emitter.position(routine.span));
         }
         out.open(format_args!("{linkage}{}", self.prototype()));
         let mut exit = self.declare_locals(out, &frame);
@@ -155,27 +155,28 @@ impl<'a> Function<'a> {
             }
             let site = &frame.locals[index];
             self.declare_local(out, index, site);
-            if self.is_pointed_at(index) || self.plant.holds_pointed_at(local.ty) {
+            if self.is_pointed_at(index) || self.emitter.holds_pointed_at(local.ty) {
                 objects.push(site);
             }
         }
-        let exit = self.plant.register_locals(out, &objects);
+        let exit = self.emitter.register_locals(out, &objects);
         for (index, local) in self.locals() {
             if self.passing(index).is_none() && local.storage == Storage::Own {
-                self.plant.start_instances(out, &frame.locals[index]);
+                self.emitter.start_instances(out, &frame.locals[index]);
             }
         }
         exit
     }
 
     fn declare_local(&self, out: &mut Text, index: usize, site: &Site) {
-        let (plant, local) = (self.plant, &self.plant.program.routines[self.id].locals[index]);
-        let (ty, name, is_boxed) = (plant.type_name(local.ty), &self.names[index], self.is_pointed_at(index));
+        let (emitter, local) = (self.emitter, &self.emitter.program.routines[self.id].locals[index]);
+        let (ty, name, is_boxed) =
+            (emitter.type_name(local.ty), &self.names[index], self.is_pointed_at(index));
         let value = match self.passing(index) {
             Some(Passing::Value) if !is_boxed => return,
             Some(Passing::Value) => Some(self.parameter(index)),
             Some(Passing::InOut) => Some(format!("*{}", self.parameter(index))),
-            _ => plant.scalar_constant(local.ty, &local.init),
+            _ => emitter.scalar_constant(local.ty, &local.init),
         };
         match (&value, is_boxed) {
             (Some(value), false) => return put!(out, "{ty} {name} = {value};"),
@@ -186,10 +187,10 @@ impl<'a> Function<'a> {
         match value {
             Some(value) => site.store(out, &value),
             None => {
-                if plant.pou_of(local.ty).is_some() {
+                if emitter.pou_of(local.ty).is_some() {
                     clear(out, site);
                 }
-                plant.initialise(out, site, &local.init, "0");
+                emitter.initialise(out, site, &local.init, "0");
             }
         }
     }

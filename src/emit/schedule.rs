@@ -1,10 +1,10 @@
 //! One tick: which tasks are due, and then their programs in order.
 
-use super::plant::Plant;
+use super::emitter::Emitter;
 use super::text::{Text, put};
 use crate::ir::{Job, RoutineId, Task};
 
-impl Plant<'_> {
+impl Emitter<'_> {
     fn tasks_of(&self, resource: usize) -> impl Iterator<Item = (usize, &Task)> {
         self.program.configuration.tasks.iter().enumerate().filter(move |(_, task)| task.resource == resource)
     }

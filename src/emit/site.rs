@@ -1,7 +1,7 @@
 //! A place as C reaches it: a variable, the way in which that is held, and a path into its value.
 
+use super::emitter::Emitter;
 use super::names::{is_step, length};
-use super::plant::Plant;
 use super::support::Support;
 use super::text::{Text, put};
 use crate::ir::{BinOp, Expr, PouId, Scalar, TypeId, TypeKind};
@@ -114,7 +114,7 @@ impl Site {
     }
 }
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// A field of a structure or a member of an instance.
     pub fn field(&self, site: Site, index: u32) -> Site {
         let resolved = self.resolved(site.ty);

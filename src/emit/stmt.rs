@@ -88,13 +88,13 @@ impl<'a> Body<'a> {
         if !self.is_written {
             return;
         }
-        let plant = self.frame.plant;
-        let file = plant.sources.file(self.span.file);
+        let emitter = self.frame.emitter;
+        let file = emitter.sources.file(self.span.file);
         let line = file.line(self.span.start as usize);
-        if plant.options.line_directives {
+        if emitter.options.line_directives {
             self.out.verbatim(&format!("#line {line} {}\n", quoted(file.name.bytes())));
         } else if self.line.replace((self.span.file, line)) != Some((self.span.file, line)) {
-            self.out.note(plant.position(self.span));
+            self.out.note(emitter.position(self.span));
         }
     }
 
@@ -119,17 +119,17 @@ impl<'a> Body<'a> {
     }
 
     fn repeat(&mut self, label: Label, body: &[Stmt]) {
-        let plant = self.frame.plant;
-        if let Some(bounds) = &plant.loop_bounds {
-            plant.require(Support::LoopBound);
-            put!(self.out, "STC_UNWIND({})", bounds.get(&self.span).unwrap_or(&UNKNOWN_PASSES) + 1);
+        let emitter = self.frame.emitter;
+        if let Some(bounds) = &emitter.loop_bounds {
+            emitter.require(Support::LoopBound);
+            put!(self.out, "STC_UNWIND({})", bounds.get(&self.span).unwrap_or(&UNKNOWN_PASSES) + 2);
         }
         let ending = body.first().and_then(|first| ending(first, label));
         match ending {
             Some(condition) => self.out.open(format_args!("while ({})", self.frame.negated(condition))),
             None => self.out.open("for (;;)"),
         }
-        plant.require(Support::Loop);
+        emitter.require(Support::Loop);
         self.out.line("STC_PASS();");
         let outer = self.innermost_loop.replace(label);
         self.all(&body[usize::from(ending.is_some())..]);
@@ -163,7 +163,8 @@ impl<'a> Body<'a> {
     }
 
     pub fn raise(&mut self, fault: Fault) {
-        let place = if self.is_written { self.frame.plant.position(self.span) + ": " } else { String::new() };
+        let place =
+            if self.is_written { self.frame.emitter.position(self.span) + ": " } else { String::new() };
         put!(self.out, "stc_raise(0x{:X}, {});", fault.code(), quoted((place + fault.describe()).bytes()));
         self.unwind(fault.is_catchable());
     }
@@ -198,7 +199,7 @@ impl<'a> Body<'a> {
     }
 
     fn check(&mut self, opening: &str, condition: &Term) {
-        self.frame.plant.require(Support::Checks);
+        self.frame.emitter.require(Support::Checks);
         put!(self.out, "{opening}{});", self.frame.term(condition));
     }
 

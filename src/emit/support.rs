@@ -1,6 +1,6 @@
 //! The C that the generated files bring with them, so that they need nothing of one library's own.
 
-use super::plant::Plant;
+use super::emitter::Emitter;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Support {
@@ -34,7 +34,7 @@ pub const FAULTS_C: &str = include_str!("../../runtime/support/faults.c");
 pub const POINTERS_C: &str = include_str!("../../runtime/support/pointers.c");
 pub const WARNINGS: &str = include_str!("../../runtime/support/warnings.h");
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// Has `POUS.h` carry a piece of support.
     pub fn require(&self, support: Support) {
         let text = support.text();

@@ -1,21 +1,21 @@
 //! The places and expressions of one routine.
 
-use super::plant::Plant;
+use super::emitter::Emitter;
 use super::site::{Holder, Site};
 use super::support::Support;
 use crate::ir::{BinOp, ExprKind, Place, PouId, Read, Root, Scalar, Step, Term, TypeId, TypeKind};
 
 /// What the names in a routine stand for.
 pub struct Frame<'a> {
-    pub plant: &'a Plant<'a>,
+    pub emitter: &'a Emitter<'a>,
     pub owner: Option<PouId>,
     pub locals: Vec<Site>,
 }
 
 impl<'a> Frame<'a> {
     /// For places that start at a global.
-    pub fn global(plant: &'a Plant<'a>) -> Self {
-        Self { plant, owner: None, locals: Vec::new() }
+    pub fn global(emitter: &'a Emitter<'a>) -> Self {
+        Self { emitter, owner: None, locals: Vec::new() }
     }
 
     pub fn site(&self, place: &Place) -> Site {
@@ -32,30 +32,30 @@ impl<'a> Frame<'a> {
         let Some((&Step::Field(index), path)) = place.steps.split_last() else { return self.site(place) };
         let instance = self.along(place, path, &mut |term| self.term(term));
         let is_this = place.root == Root::This && path.is_empty();
-        match if is_this { self.owner } else { self.plant.pou_of(instance.ty) } {
-            Some(pou) => self.plant.member_cell(instance.inside(), pou, index),
+        match if is_this { self.owner } else { self.emitter.pou_of(instance.ty) } {
+            Some(pou) => self.emitter.member_cell(instance.inside(), pou, index),
             None => self.site(place),
         }
     }
 
     /// The type of the place stands in for that of the running instance, which need not be in the table.
     fn along(&self, place: &Place, mut steps: &[Step], print: &mut dyn FnMut(&Term) -> String) -> Site {
-        let (plant, ty) = (self.plant, place.ty);
+        let (emitter, ty) = (self.emitter, place.ty);
         let mut site = match (&place.root, self.owner, steps) {
             (Root::Local(index), ..) => self.locals[*index as usize].clone(),
-            (Root::Global(global), ..) => plant.global(*global),
-            (Root::Deref(pointer, ty), ..) => Site { unbounded: true, ..plant.view(&print(pointer), *ty) },
+            (Root::Global(global), ..) => emitter.global(*global),
+            (Root::Deref(pointer, ty), ..) => Site { unbounded: true, ..emitter.view(&print(pointer), *ty) },
             (Root::This, Some(owner), [Step::Field(index), rest @ ..]) => {
                 steps = rest;
-                plant.member("data__->".into(), owner, *index)
+                emitter.member("data__->".into(), owner, *index)
             }
             (Root::This, ..) => Site::new(Holder::Pointer, "data__", ty),
         };
         for step in steps {
             site = match step {
-                Step::Field(index) => plant.field(site, *index),
+                Step::Field(index) => emitter.field(site, *index),
                 Step::Index(indices) => {
-                    plant.element(site, &indices.iter().map(&mut *print).collect::<Vec<_>>())
+                    emitter.element(site, &indices.iter().map(&mut *print).collect::<Vec<_>>())
                 }
                 Step::Length => site.then(".len", ty),
             };
@@ -64,7 +64,8 @@ impl<'a> Frame<'a> {
     }
 
     pub fn term(&self, term: &Term) -> String {
-        self.enumerated(term).unwrap_or_else(|| self.plant.printer.expr(term, &mut |_, read| self.read(read)))
+        self.enumerated(term)
+            .unwrap_or_else(|| self.emitter.printer.expr(term, &mut |_, read| self.read(read)))
     }
 
     /// The opposite of a condition.
@@ -87,21 +88,21 @@ impl<'a> Frame<'a> {
         let ExprKind::Leaf(read @ Read::Place(place)) = &tested.kind else { return None };
         let value =
             both[1].as_const().filter(|&value| tested.ty.to_int(value) == both[1].ty.to_int(value))?;
-        let name = self.plant.enumerator(place.ty, value)?;
+        let name = self.emitter.enumerator(place.ty, value)?;
         Some(format!("{} {} {name}", self.read(read), if *op == BinOp::Eq { "==" } else { "!=" }))
     }
 
     /// A scalar in the form in which its type is stored.
     pub fn stored(&self, term: &Term, ty: TypeId) -> String {
         match (&term.kind, self.timespec(ty)) {
-            (ExprKind::Const(value), _) => self.plant.literal(ty, *value),
+            (ExprKind::Const(value), _) => self.emitter.literal(ty, *value),
             (_, None) => self.term(term),
             (ExprKind::Leaf(Read::Place(place)), Some(unit)) if self.timespec(place.ty) == Some(unit) => {
                 self.site(place).read()
             }
             (ExprKind::Leaf(Read::Clock), Some(1)) => "__CURRENT_TIME".into(),
             (_, Some(unit)) => {
-                self.plant.require(Support::Timespec);
+                self.emitter.require(Support::Timespec);
                 format!(
                     "stc_timespec({})",
                     self.term(&term.clone().cast(Scalar::I64).with(BinOp::Mul, unit.into()))
@@ -112,7 +113,7 @@ impl<'a> Frame<'a> {
 
     /// The unit of a type that is stored as seconds and nanoseconds.
     fn timespec(&self, ty: TypeId) -> Option<i64> {
-        match *self.plant.program.kind(ty) {
+        match *self.emitter.program.kind(ty) {
             TypeKind::Time { unit, timespec: true, .. } => Some(unit),
             _ => None,
         }
@@ -124,14 +125,14 @@ impl<'a> Frame<'a> {
             Read::Address(place) => format!("(ULINT)(uintptr_t){}", self.site(place).address()),
             Read::Clock => self.nanoseconds("__CURRENT_TIME"),
             Read::InstanceOf(pointer, pou) => {
-                format!("{}({})", self.plant.instance_test(*pou), self.term(pointer))
+                format!("{}({})", self.emitter.instance_test(*pou), self.term(pointer))
             }
         }
     }
 
     fn load(&self, site: &Site) -> String {
-        let plant = self.plant;
-        match (plant.program.kind(site.ty), self.timespec(site.ty)) {
+        let emitter = self.emitter;
+        match (emitter.program.kind(site.ty), self.timespec(site.ty)) {
             (TypeKind::Number(Scalar::Bool), _) if site.shared => format!("({} != 0)", site.read()),
             (_, None) => site.read(),
             (_, Some(1)) => self.nanoseconds(&site.read()),
@@ -140,7 +141,7 @@ impl<'a> Frame<'a> {
     }
 
     fn nanoseconds(&self, timespec: &str) -> String {
-        self.plant.require(Support::Timespec);
+        self.emitter.require(Support::Timespec);
         format!("stc_ns({timespec})")
     }
 }

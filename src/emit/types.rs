@@ -1,15 +1,15 @@
 //! The declarations of data types and of the POUs' structures, each after those that it holds.
 
 use super::c::iec_name;
+use super::emitter::{Emitter, is_packed};
 use super::names::{self, given_name, is_step, length};
-use super::plant::{Plant, is_packed};
 use super::text::{Text, put};
 use crate::ir::{Bits, Field, PouId, PouKind, Scalar, Storage, TypeId, TypeKind};
 use crate::target::Target;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-impl Plant<'_> {
+impl Emitter<'_> {
     pub fn declare_types(&self, out: &mut Text) {
         let program = self.program;
         for pou in self.pous().filter(|&pou| self.is_emitted(pou)) {
@@ -17,7 +17,7 @@ impl Plant<'_> {
         }
         out.blank();
         let mut types =
-            Types { plant: self, out, done: FxHashSet::default(), seen: vec![false; program.types.len()] };
+            Types { emitter: self, out, done: FxHashSet::default(), seen: vec![false; program.types.len()] };
         let named = (0..).map(TypeId).zip(&program.types).filter(|(_, ty)| given_name(ty).is_some());
         named.for_each(|(ty, _)| types.data(ty));
         self.pous().for_each(|pou| types.pou(pou));
@@ -44,7 +44,7 @@ impl Plant<'_> {
 }
 
 struct Types<'a> {
-    plant: &'a Plant<'a>,
+    emitter: &'a Emitter<'a>,
     out: &'a mut Text,
     /// Several types may have one name in C.
     done: FxHashSet<&'a str>,
@@ -53,34 +53,34 @@ struct Types<'a> {
 
 impl Types<'_> {
     fn pou(&mut self, id: PouId) {
-        let (plant, pou) = (self.plant, &self.plant.program.pous[id]);
-        if !plant.is_emitted(id) || !self.done.insert(&plant.names.structures[id.index()]) {
+        let (emitter, pou) = (self.emitter, &self.emitter.program.pous[id]);
+        if !emitter.is_emitted(id) || !self.done.insert(&emitter.names.structures[id.index()]) {
             return;
         }
         pou.base.into_iter().for_each(|base| self.pou(base));
         for member in &pou.members {
             let elsewhere = matches!(member.storage, Storage::External(_) | Storage::Reference);
-            if !(elsewhere && plant.holds_instances(member.ty)) {
+            if !(elsewhere && emitter.holds_instances(member.ty)) {
                 self.data(member.ty);
             }
         }
-        plant.declare_structure(self.out, id);
+        emitter.declare_structure(self.out, id);
     }
 
     fn data(&mut self, id: TypeId) {
         if std::mem::replace(&mut self.seen[id.index()], true) {
             return;
         }
-        let (plant, ty) = (self.plant, &self.plant.program.types[id]);
+        let (emitter, ty) = (self.emitter, &self.emitter.program.types[id]);
         names::parts(&ty.kind).for_each(|part| self.data(part));
-        let (name, shape) = (plant.type_name(id), plant.shape(id));
+        let (name, shape) = (emitter.type_name(id), emitter.shape(id));
         match ty.kind {
             TypeKind::Instance(pou) => self.pou(pou),
             TypeKind::Alias(_) | TypeKind::Subrange { .. } | TypeKind::OpenArray { .. } => {}
             _ if self.done.insert(shape) => self.shape(id),
             _ => {}
         }
-        if name != shape && plant.has_flags(id) {
+        if name != shape && emitter.has_flags(id) {
             put!(self.out, "__DECLARE_DERIVED_TYPE({name},{shape})");
         } else if name != shape {
             put!(self.out, "typedef {shape} {name};");
@@ -91,8 +91,8 @@ impl Types<'_> {
     }
 
     fn shape(&mut self, id: TypeId) {
-        let (plant, name) = (self.plant, self.plant.shape(id));
-        match &plant.program.types[id].kind {
+        let (emitter, name) = (self.emitter, self.emitter.shape(id));
+        match &emitter.program.types[id].kind {
             TypeKind::Time { scalar, timespec: false, .. } => {
                 put!(self.out, "__DECLARE_DERIVED_TYPE({name},{})", iec_name(*scalar))
             }
@@ -105,7 +105,7 @@ impl Types<'_> {
             }
             TypeKind::Array { element, dims } => {
                 let dims = dims.iter().format_with("", |dim, f| f(&format_args!("[{}]", length(dim).max(1))));
-                put!(self.out, "__DECLARE_ARRAY_TYPE({name},{},{dims})", plant.shape(*element));
+                put!(self.out, "__DECLARE_ARRAY_TYPE({name},{},{dims})", emitter.shape(*element));
             }
             TypeKind::Struct { union, fields } => self.structure(id, *union, fields),
             _ => {}
@@ -114,17 +114,20 @@ impl Types<'_> {
 
     /// An enumeration is its base type, because a variable may hold a value that has no name.
     fn enumerators(&mut self, id: TypeId, scalar: Scalar, values: impl Iterator<Item = Bits>) {
-        for (name, value) in self.plant.names.types[id.index()].parts.iter().zip(values) {
-            put!(self.out, "#define {name} {}", self.plant.printer.constant(scalar, value));
+        for (name, value) in self.emitter.names.types[id.index()].parts.iter().zip(values) {
+            put!(self.out, "#define {name} {}", self.emitter.printer.constant(scalar, value));
         }
     }
 
     fn structure(&mut self, id: TypeId, union: bool, fields: &[Field]) {
-        let (plant, out) = (self.plant, &mut *self.out);
-        let (ty, name, packed) = (&plant.program.types[id], plant.shape(id), is_packed(plant.program, id));
+        let (emitter, out) = (self.emitter, &mut *self.out);
+        let (ty, name, packed) =
+            (&emitter.program.types[id], emitter.shape(id), is_packed(emitter.program, id));
         // C compilers differ in how they align 64-bit fields, and CODESYS's programs count on the offsets.
-        let pads =
-            plant.program.target == Target::Codesys && !union && !is_step(ty) && !plant.holds_instances(id);
+        let pads = emitter.program.target == Target::Codesys
+            && !union
+            && !is_step(ty)
+            && !emitter.holds_instances(id);
         let pad = |out: &mut Text, from: u32, to: u32| {
             if pads && to > from {
                 put!(out, "BYTE stc_gap{from}[{}];", to - from);
@@ -135,10 +138,10 @@ impl Types<'_> {
         }
         out.open(if union { "typedef union" } else { "typedef struct" });
         let mut end = 0;
-        for (field, name) in fields.iter().zip(&plant.names.types[id.index()].parts) {
+        for (field, name) in fields.iter().zip(&emitter.names.types[id.index()].parts) {
             pad(out, end, field.offset);
-            end = field.offset + plant.program.types[field.ty].size;
-            match plant.type_name(field.ty) {
+            end = field.offset + emitter.program.types[field.ty].size;
+            match emitter.type_name(field.ty) {
                 field if is_step(ty) => put!(out, "__DECLARE_VAR({field},{name})"),
                 field => put!(out, "{field} {name};"),
             }

@@ -2,9 +2,9 @@
 
 use super::Abi;
 use super::codes;
+use super::emitter::{Emitter, is_supplied};
 use super::locations::{fixed_address, pointer_name};
 use super::names::{is_internal, is_step};
-use super::plant::{Plant, is_supplied};
 use super::site::{Holder, Site};
 use super::text::{Text, put};
 use super::usage::{Object, declarer};
@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use stc_grammar::Diagnostic;
 use stc_grammar::ast::Address;
 
-impl Plant<'_> {
+impl Emitter<'_> {
     /// How a variable that is neither external nor a reference is held.
     fn holder(&self, object: Object, variable: &Variable) -> Holder {
         if fixed_address(variable).is_some() || self.locations.assigned.contains_key(&object) {

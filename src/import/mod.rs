@@ -39,6 +39,8 @@ pub struct Loaded {
 pub struct Options {
     pub parse: ParseOptions,
     pub plcopen: plcopen::Options,
+    /// Files that are passed over, even where another includes them.
+    pub skipped: Vec<PathBuf>,
 }
 
 /// Reads files and folders, each file once. `libraries` supply what `paths` do not declare.
@@ -54,11 +56,12 @@ pub fn load(
 pub fn load_with(
     paths: &[PathBuf],
     libraries: &[PathBuf],
-    Options { parse, plcopen }: Options,
+    Options { parse, plcopen, skipped }: Options,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
     let mut loader = Loader { options: parse, plcopen, ..Loader::new(sources, diagnostics) };
+    loader.seen.extend(skipped.iter().filter_map(|path| path.canonicalize().ok()));
     paths.iter().for_each(|path| loader.path(path));
     let mut items = loader.take_items();
     for path in libraries {

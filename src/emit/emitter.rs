@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use stc_grammar::{Diagnostic, Span};
 
-pub struct Plant<'a> {
+pub struct Emitter<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,
     pub options: &'a Options,
@@ -39,10 +39,10 @@ pub struct Plant<'a> {
     pub loop_bounds: Option<FxHashMap<Span, u64>>,
 }
 
-impl<'a> Plant<'a> {
+impl<'a> Emitter<'a> {
     pub fn new(program: &'a Program, sources: &'a Sources, options: &'a Options) -> Result<Self, Diagnostic> {
         let usage = Usage::new(program);
-        let mut plant = Self {
+        let mut emitter = Self {
             program,
             sources,
             options,
@@ -61,18 +61,18 @@ impl<'a> Plant<'a> {
             loop_bounds: None,
             usage,
         };
-        plant.namesakes = plant.find_namesakes()?;
-        plant.searched = plant.inherited(&|pou| {
-            (0..program.pous[pou].members.len() as u32).any(|index| plant.is_pointed_at(pou, index))
+        emitter.namesakes = emitter.find_namesakes()?;
+        emitter.searched = emitter.inherited(&|pou| {
+            (0..program.pous[pou].members.len() as u32).any(|index| emitter.is_pointed_at(pou, index))
         });
-        plant.started = plant.inherited(&|pou| program.pous[pou].start.is_some());
-        Ok(plant)
+        emitter.started = emitter.inherited(&|pou| program.pous[pou].start.is_some());
+        Ok(emitter)
     }
 
     /// For each POU: whether it, or the POU of any instance inside it, passes a test.
     fn inherited(&self, test: &dyn Fn(PouId) -> bool) -> Vec<bool> {
         fn decide(
-            plant: &Plant,
+            emitter: &Emitter,
             pou: PouId,
             test: &dyn Fn(PouId) -> bool,
             known: &mut [Option<bool>],
@@ -80,10 +80,10 @@ impl<'a> Plant<'a> {
             if let Some(answer) = known[pou.index()] {
                 return answer;
             }
-            let mut held = plant.held_members(pou).flat_map(|index| {
-                &plant.instances[plant.program.pous[pou].members[index as usize].ty.index()]
+            let mut held = emitter.held_members(pou).flat_map(|index| {
+                &emitter.instances[emitter.program.pous[pou].members[index as usize].ty.index()]
             });
-            let answer = test(pou) || held.any(|&inner| decide(plant, inner, test, known));
+            let answer = test(pou) || held.any(|&inner| decide(emitter, inner, test, known));
             *known[pou.index()].insert(answer)
         }
         let mut known = vec![None; self.program.pous.len()];
