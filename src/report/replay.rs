@@ -18,7 +18,7 @@ pub enum Subject<'a> {
 }
 
 pub fn command(report: &Report, subject: Subject, target: Target, inputs: &Path) -> String {
-    let Settings { paths, libraries, import, properties, entry, cycle, stub_missing, target: asked } =
+    let Settings { paths, libraries, import, properties, entry, cycle, stub_missing, target: asked, .. } =
         &report.project.settings;
     let text = |path: &PathBuf| path.display().to_string();
     let (properties, entry) = match subject {

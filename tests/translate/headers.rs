@@ -6,13 +6,18 @@ use stc::check::runtime;
 use stc::ir::Origin;
 use stc::target::Target;
 
-#[test]
-fn the_standard_blocks_are_those_of_the_library() {
+/// A program with an instance of each block that the headers hold.
+pub fn every_block() -> String {
     let in_header =
         |name: &&str| runtime::source(name, Target::Matiec).is_some_and(|it| it.origin == Origin::Header);
     let instances: String =
         runtime::names().filter(in_header).map(|name| format!("a_{name} : {name};\n")).collect();
-    let project = Project::new(&[("all.st", &format!("PROGRAM Every VAR {instances} END_VAR END_PROGRAM"))]);
+    format!("PROGRAM Every VAR {instances} END_VAR END_PROGRAM")
+}
+
+#[test]
+fn the_standard_blocks_are_those_of_the_library() {
+    let project = Project::new(&[("all.st", &every_block())]);
     let Subject { program, sources } = Subject::load(&[project.path("all.st")], |_| {}).unwrap();
     let text = stc::emit::standard_blocks(&program, &sources).unwrap();
     let path = repository("runtime/iec_std_FB.h");

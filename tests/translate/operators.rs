@@ -13,7 +13,7 @@ const TYPES: [Scalar; 11] = {
     [Bool, I8, I16, I32, I64, U8, U16, U32, U64, F32, F64]
 };
 
-fn edges(ty: Scalar) -> Vec<Bits> {
+pub fn edges(ty: Scalar) -> Vec<Bits> {
     if ty.is_float() {
         let whole = [31, 32, 52, 63, 64].map(|power| 2f64.powi(power));
         let others =
