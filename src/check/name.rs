@@ -499,7 +499,7 @@ impl Body<'_, '_> {
         let home = home.ok_or(Failed)?;
         let Variable { ty, section, .. } = *self.cx.variable(home);
         let place = match home {
-            Home::Member(_, index) => field(&receiver.place, index, ty),
+            Home::Member(_, index) => self.observed_place(field(&receiver.place, index, ty)),
             _ => self.home_place(home)?,
         };
         let access = match var.map_or(Access::Free, |var| self.access(var, &place)) {

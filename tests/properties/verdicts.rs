@@ -103,3 +103,18 @@ fn the_environment_changes_the_verdict() {
         assert_eq!(verdicts(&project, "plant.st", "props.yaml")[0].1, expected, "{yaml}");
     }
 }
+
+#[test]
+fn the_in_out_of_an_entry_can_be_assumed_and_recalled() {
+    let block = "FUNCTION_BLOCK Tally VAR_IN_OUT total : INT; END_VAR total := total + 1; END_FUNCTION_BLOCK";
+    for (target, (most, status)) in itertools::iproduct!(["matiec", "codesys"], [(10, 0), (9, 1)]) {
+        let yaml = format!(
+            "properties: [{{id: P, kind: invariant, expression: total <= {most} AND PREV(Tally.total) <= 10}}]
+environment: {{assume: total < 10}}"
+        );
+        let project = Project::new(&[("tally.st", block), ("props.yaml", &yaml)]);
+        let arguments =
+            ["verify", "tally.st", "--props", "props.yaml", "--entry", "Tally", "--target", target];
+        project.stc(&arguments).exits(status);
+    }
+}

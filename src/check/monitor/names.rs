@@ -4,13 +4,14 @@ use crate::check::body::Body;
 use crate::check::collect::attribute;
 use crate::check::name::{Access, Named};
 use crate::check::order::has_fixed_indices;
+use crate::check::pointer::field;
 use crate::check::scope::{CONFIGURATION, Declared, ScopeId, Symbol};
 use crate::check::types::{BOOL, Class};
 use crate::check::variable::{Home, made};
 use crate::check::{Checked, Checker};
 use crate::import::UNDECLARED_ATTRIBUTE;
 use crate::ir::{
-    Configuration, GlobalId, Place, PouId, PouKind, Root, Step, Storage, TypeId, TypeKind, Variable,
+    Configuration, GlobalId, Job, Place, PouId, PouKind, Root, Step, Storage, TypeId, TypeKind, Variable,
 };
 use crate::props::codes;
 use itertools::Itertools;
@@ -27,6 +28,8 @@ pub(super) struct Instances {
     of_program: FxHashMap<PouId, Vec<GlobalId>>,
     /// For each name, the instances that have a member of it, and its index.
     members: FxHashMap<Name, Vec<(GlobalId, PouId, usize)>>,
+    /// Under `--entry`: each VAR_IN_OUT that is passed by reference, and the global that it is bound to.
+    arguments: FxHashMap<Place, Place>,
 }
 
 impl Checker<'_> {
@@ -44,7 +47,20 @@ impl Checker<'_> {
                 instances.members.entry(member.name.clone()).or_default().push((instance, pou, index));
             }
         }
+        instances.arguments = configuration.jobs.iter().flat_map(|job| self.bound_arguments(job)).collect();
         self.watch.instances = instances;
+    }
+
+    fn bound_arguments(&self, job: &Job) -> Vec<(Place, Place)> {
+        let whole =
+            |global| Place { root: Root::Global(global), steps: Vec::new(), ty: self.globals[global].ty };
+        let members = self.pou_of(job.instance).map_or(&[][..], |pou| &self.pous[pou].members);
+        let references = (0..).zip(members).filter(|(_, member)| member.storage == Storage::Reference);
+        let bound = references.filter_map(|(index, member)| {
+            let &argument = job.arguments.iter().find(|&&global| self.globals[global].span == member.span)?;
+            Some((field(&whole(job.instance), index, member.ty), whole(argument)))
+        });
+        bound.collect()
     }
 
     pub(super) fn pou_of(&self, instance: GlobalId) -> Option<PouId> {
@@ -224,6 +240,12 @@ impl Body<'_, '_> {
         let input = self.home_place(Home::Global(input))?;
         self.cx.watch.unread_inputs.insert(name.name.clone(), input.clone());
         Ok(Named::Place(input, Access::Free))
+    }
+
+    /// What a member stands for in a property. A reference is not yet bound when the first scan starts.
+    pub(in crate::check) fn observed_place(&self, member: Place) -> Place {
+        let argument = self.observer.as_ref().and_then(|_| self.cx.watch.instances.arguments.get(&member));
+        argument.cloned().unwrap_or(member)
     }
 
     /// Records that a property reads a variable.
