@@ -26,7 +26,12 @@ impl Scanner<'_> {
         match word.to_ascii_lowercase().as_str() {
             "attribute" if is_message => {
                 self.lexed.report.codesys(span, "an attribute pragma");
-                self.pending_attributes.push(attribute(rest));
+                match attribute(rest) {
+                    Some(attribute) => self.pending_attributes.push(attribute),
+                    None => {
+                        self.error(codes::UNEXPECTED.at(span, "expected `{attribute 'name' := 'value'}`"))
+                    }
+                }
             }
             "error" if is_message => self.error(codes::ERROR_PRAGMA.at(span, unquote(rest))),
             "warning" | "info" | "text" | "region" | "endregion" | "analysis" if is_message => {}
@@ -65,11 +70,16 @@ pub(super) fn unquote(text: &str) -> &str {
     ['\'', '"'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
 }
 
-fn attribute(text: &str) -> Attribute {
-    match text.split_once(":=") {
-        Some((name, value)) => {
-            Attribute { name: Name::new(unquote(name)), value: Some(unquote(value).into()) }
-        }
-        None => Attribute { name: Name::new(unquote(text)), value: None },
-    }
+/// Reads `'name' := 'value'`. A slip in the quotes or the `:=` does not change the name.
+/// `None` if quotes and braces are mixed so that the pragma's end is in doubt.
+fn attribute(text: &str) -> Option<Attribute> {
+    const QUOTES: [char; 2] = ['\'', '"'];
+    let text = text.trim_start_matches(QUOTES);
+    let (name, rest) = text.split_at(text.find(['\'', '"', ':', '=']).unwrap_or(text.len()));
+    let rest =
+        rest.trim_start_matches(QUOTES).trim_start_matches(|c: char| c.is_whitespace() || ":=".contains(c));
+    let value = (!rest.is_empty()).then(|| unquote(rest));
+    let in_doubt = name.contains(['{', '}'])
+        || value.is_some_and(|value| value.contains('\'') && value.contains(['{', '}']));
+    (!in_doubt).then(|| Attribute { name: Name::new(name.trim()), value: value.map(String::from) })
 }

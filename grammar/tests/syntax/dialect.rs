@@ -113,6 +113,15 @@ fn conditional_compilation_keeps_one_branch() {
 }
 
 #[test]
+fn a_slip_in_an_attribute_keeps_its_name() {
+    for attribute in ["'symbol' := 'write'", "'symbol' = 'write'", "symbol:=write"] {
+        let unit = accept(parse_unit, &format!("{{attribute {attribute}}} PROGRAM p END_PROGRAM"));
+        assert!(print::unit(&unit).starts_with("{attribute 'symbol' := 'write'}"), "{attribute}");
+    }
+    assert_eq!(codes(parse_unit, "{attribute 'a' := 'b' '{c}'} PROGRAM p END_PROGRAM"), ["E0101"]);
+}
+
+#[test]
 fn a_condition_is_never_guessed() {
     for condition in ["defined(pou: P)", "hasattribute(x, 'y')", "defined(IsLittleEndian)", "N > 1"] {
         assert_eq!(
