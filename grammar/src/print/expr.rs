@@ -91,7 +91,7 @@ impl Display for Expr {
                 write!(f, "{op}(({value}))")
             }
             ExprKind::Unary(op, value) => {
-                write!(f, "{op}{}", bracketed(value, binding(value) <= Binding::Unary))
+                write!(f, "{op}{}", bracketed(value, binding(value) < Binding::Unary))
             }
             ExprKind::Binary(op, left, right) => {
                 let (symbol, own) = operator(*op);

@@ -12,6 +12,7 @@ again:  LD   step     (* a name, here *)
         S    r
         JMPC done
         LD   -1
+        SUB  --1
         LIMIT table[i + 1], INT#5
         MOD  3
         CALC timer(IN := r, Q => s)
