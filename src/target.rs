@@ -60,6 +60,11 @@ impl Target {
         self == Self::Matiec
     }
 
+    /// DINT is computed in 32 bits on some of its controllers, and in 64 on others.
+    pub fn varies_in_width(self) -> bool {
+        self == Self::Codesys
+    }
+
     /// How a REAL becomes an integer.
     pub fn rounding(self) -> UnOp {
         match self {

@@ -5,7 +5,7 @@ use super::name::{Access, Named};
 use super::operand::Operand;
 use super::pointer::{address, field, pointee};
 use super::scope::{ScopeId, Symbol};
-use super::types::Class;
+use super::types::{BYTE, Class, DINT};
 use super::variable::{Home, VarId, is_parameter};
 use super::{Checked, codes};
 use crate::ir::{Place, Scalar, Term, TypeId, TypeKind, Value, Variable};
@@ -45,7 +45,8 @@ impl Body<'_, '_> {
         for arg in args {
             let (name, expr, negated) = match arg {
                 Arg::Positional(expr) => {
-                    let Some(home) = ordered.next() else {
+                    let is_free = |home: &Home| matches!(home, Home::Local(_, index) | Home::Member(_, index) if !seen.contains(index));
+                    let Some(home) = ordered.find(is_free) else {
                         return self.cx.fail(
                             codes::ARGUMENTS
                                 .at(expr.span, format!("too many arguments for `{}`", callee.name)),
@@ -127,6 +128,9 @@ impl Body<'_, '_> {
                     self.admit_write(access, span)?;
                 }
                 self.view(place, ty, span)
+            }
+            Named::Stub(path) if path.is_pointee && !read_only => {
+                self.cx.needs_missing(span, "what is written here")
             }
             Named::Place(place, _) if self.cx.is_stub(ty) => Ok((pointee(address(place), ty), None)),
             named
@@ -227,17 +231,14 @@ impl Body<'_, '_> {
             self.touch(&place);
             return Ok(Value::Copy(place));
         }
-        let (size, class) = (self.size_operand(place.ty, expr.span)?, self.type_class(place.ty));
+        let (size, class) = (self.size_operand(place.ty)?, self.type_class(place.ty));
         let descriptor = self.temporary(any);
-        let pointer = self.cx.types.pointer(super::types::bit_string(Scalar::U8));
+        let pointer = self.cx.types.pointer(BYTE);
         let classes = self.cx.system_type("TYPE_CLASS", expr.span)?;
         let class = self.qualified_enumerator(classes, &Ident::new(class, expr.span))?;
         let size = self.integer(size, "", expr.span)?.cast(Scalar::I32);
-        let parts: [(Term, TypeId); 3] = [
-            (self.term(class, classes, expr.span)?, classes),
-            (address(place), pointer),
-            (size, super::types::DINT),
-        ];
+        let parts: [(Term, TypeId); 3] =
+            [(self.term(class, classes, expr.span)?, classes), (address(place), pointer), (size, DINT)];
         for (index, (term, ty)) in (0..).zip(parts) {
             self.assign(field(&descriptor, index, ty), term);
         }

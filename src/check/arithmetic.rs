@@ -77,7 +77,7 @@ impl Body<'_, '_> {
     pub fn widened(&mut self, operand: Operand, ty: TypeId, scalar: Scalar, span: Span) -> Checked<Term> {
         Ok(match operand {
             Operand::Scalar(term, from) if !matches!(self.cx.types.class(from), Class::Time(_)) => {
-                term.cast(scalar)
+                self.widen(term, scalar)
             }
             Operand::Int(number) => Term::int(scalar, number),
             operand => self.term(operand, ty, span)?.cast(scalar),
@@ -148,7 +148,11 @@ impl Body<'_, '_> {
         } else if op != BinOp::Rem && scalar.is_integer() && !self.cx.types.is_bit_string(ty) {
             self.mark_overflow(span, || overflows(op, &a, &b));
         }
-        Ok(Operand::Scalar(a.binary(op, b), ty))
+        let wrapped = match op {
+            BinOp::Div | BinOp::Rem => self.has_wrapped(&a).or(self.has_wrapped(&b)),
+            _ => Term::bool(false),
+        };
+        Ok(Operand::Scalar(self.doubtful(a.binary(op, b), wrapped), ty))
     }
 
     fn checked_divisor(&mut self, divisor: Term, span: Span) -> Checked<Term> {
@@ -303,6 +307,7 @@ impl Body<'_, '_> {
             (_, Some(scalar)) => self.aligned(left, right, ty, scalar, span)?,
             _ => return self.bad_operands(symbol(op), &[&left, &right], span),
         };
-        Ok(Operand::bool(a.binary(op, b)))
+        let wrapped = self.has_wrapped(&a).or(self.has_wrapped(&b));
+        Ok(Operand::bool(self.doubtful(a.binary(op, b), wrapped)))
     }
 }

@@ -34,8 +34,12 @@ impl Body<'_, '_> {
         }
         if let Some(ty) = ty.filter(|_| keep) {
             operand = match self.coerce(operand, ty, value.span)? {
-                Value::Scalar(term) => Operand::Scalar(self.freeze(term), ty),
-                value => self.operand(value, ty),
+                Value::Scalar(term) if term.as_const().is_some() => Operand::Scalar(term, ty),
+                value => {
+                    let copy = self.temporary(ty);
+                    self.write(copy.clone(), value);
+                    self.contents(copy)
+                }
             };
         }
         let kept = if keep { operand.clone() } else { Operand::Int(0) };
@@ -97,17 +101,8 @@ impl Body<'_, '_> {
                 self.assign(place, others.or(value.cast(scalar).with(BinOp::Shl, bit.into())));
                 Ok(())
             }
-            Named::Inferred(var) if self.cx.var(var).awaits_type() => {
-                let ty = match &operand {
-                    Operand::Unknown(unknown) if unknown.is_external() => self.cx.unknown_type(source),
-                    Operand::Unknown(_) => BOOL,
-                    _ => self.natural_type(&operand, None)?,
-                };
-                self.cx.infer(var, ty)?;
-                self.store(Named::Inferred(var), operand, target, source)
-            }
             Named::Inferred(var) => {
-                let place = self.var_place(var)?;
+                let place = self.infer_from(var, &operand, source)?;
                 self.store(Named::Place(place, Access::Free), operand, target, source)
             }
             Named::Property(receiver, property) => self.set(receiver, property, operand, target),

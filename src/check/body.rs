@@ -3,7 +3,7 @@
 use super::jumps::Destination;
 use super::monitor::Observer;
 use super::scope::{Scope, ScopeId};
-use super::variable::made;
+use super::variable::{VarId, made};
 use super::{Checked, Checker};
 use crate::ir::{
     Constant, Fault, Label, Place, PouId, Read, Root, RoutineId, Scalar, Stmt, StmtKind, Storage, Term,
@@ -11,13 +11,17 @@ use crate::ir::{
 };
 use rustc_hash::FxHashMap;
 use stc_grammar::Span;
-use stc_grammar::ast::{Name, Section};
+use stc_grammar::ast::{self, Name, Section};
 
 pub(super) struct Body<'c, 'a> {
     pub cx: &'c mut Checker<'a>,
     pub scope: ScopeId,
     pub owner: Option<PouId>,
     pub routine: Option<RoutineId>,
+    /// All statements of the routine.
+    pub code: &'a [ast::Stmt],
+    /// The variables whose first store is being tried, to learn their types.
+    pub inferring: Vec<VarId>,
     pub out: Vec<Stmt>,
     /// The statement that is being lowered.
     pub span: Span,
@@ -36,6 +40,10 @@ pub(super) struct Body<'c, 'a> {
     pub implicit_checks: bool,
     /// Integer overflow is marked.
     pub watches_overflow: bool,
+    /// The code runs on the controller, whose registers may be wider than DINT.
+    pub doubts_width: bool,
+    /// The value must be known now, so even a constant that lives in memory is read from its declaration.
+    pub folds_all: bool,
     /// Present while an expression of the property file is lowered.
     pub observer: Option<Observer>,
 }
@@ -51,6 +59,8 @@ impl<'c, 'a> Body<'c, 'a> {
             scope,
             owner,
             routine,
+            code: &[],
+            inferring: Vec::new(),
             out: Vec::new(),
             span,
             temporaries: Vec::new(),
@@ -61,6 +71,8 @@ impl<'c, 'a> Body<'c, 'a> {
             jumps: Vec::new(),
             implicit_checks: cx.target.calls_implicit_checks() && !own,
             watches_overflow: cx.watches_overflow && !own,
+            doubts_width: false,
+            folds_all: false,
             observer: None,
             cx,
         }
@@ -71,6 +83,15 @@ impl<'c, 'a> Body<'c, 'a> {
         let outer = std::mem::replace(&mut self.scope, scope);
         let result = lower(self);
         self.scope = outer;
+        result
+    }
+
+    /// Lowers something that is meant to be constant.
+    pub fn folding<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.watches_overflow, self.folds_all);
+        (self.watches_overflow, self.folds_all) = (false, true);
+        let result = lower(self);
+        (self.watches_overflow, self.folds_all) = outer;
         result
     }
 

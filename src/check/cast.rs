@@ -1,11 +1,11 @@
 //! Explicit conversion between elementary types, as `INT_TO_REAL` and `TO_STRING` do it.
 
 use super::Checked;
-use super::body::{Body, read};
+use super::body::Body;
 use super::operand::Operand;
 use super::time::{SECOND, rescale};
 use super::types::{Class, Clock, LINT, LREAL, bit_string, number};
-use crate::ir::{BinOp, Scalar, StmtKind, Term, TypeId, UnOp, Unspecified};
+use crate::ir::{BinOp, Scalar, Term, TypeId, UnOp};
 use stc_grammar::Span;
 use stc_grammar::ast::TimeKind;
 
@@ -35,6 +35,7 @@ impl Body<'_, '_> {
                     (Class::Time(source), Class::Time(wanted)) => self.time_to_time(term, source, wanted),
                     (Class::Time(_), _) => self.time_to_number(term, to, span),
                     (_, Class::Time(wanted)) => self.number_to_time(term, wanted, span),
+                    (Class::Pointer(_), Class::Integer(scalar)) => self.pointer_bits(term, scalar),
                     _ if self.cx.types.is_bit_string(from) => {
                         term.cast(self.cx.types.scalar(to).unwrap_or(Scalar::U64))
                     }
@@ -72,14 +73,7 @@ impl Body<'_, '_> {
         if floors {
             value = whole.with(BinOp::Lt, 0).select(Term::int(to, 0), value);
         }
-        if portable || fits.as_const() == Some(1) {
-            return value;
-        }
-        let result = self.temporary(number(to));
-        self.assign(result.clone(), value);
-        let anything = self.stmt(StmtKind::Unspecified(result.clone(), Unspecified::TargetDependent));
-        self.when(fits.negate(), vec![anything]);
-        read(&result, to)
+        if portable { value } else { self.doubtful(value, fits.negate()) }
     }
 
     /// How many counts of a time type make one when it becomes a number.

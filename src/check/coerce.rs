@@ -97,7 +97,7 @@ impl Body<'_, '_> {
             (Class::Integer(_) | Class::Enum(_), Class::Integer(_)) | (Class::Integer(_), Class::Enum(_)) => {
                 narrows && !term.as_const().is_some_and(|bits| fits(term.ty.to_int(bits), scalar))
             }
-            (Class::Integer(_) | Class::Enum(_), Class::Real(_)) => return Ok(term.cast(scalar)),
+            (Class::Integer(_) | Class::Enum(_), Class::Real(_)) => return Ok(self.widen(term, scalar)),
             (Class::Real(_), Class::Real(_)) => narrows,
             (Class::Time(x), Class::Time(y)) if x.kind == y.kind => {
                 self.warn_narrowing(narrows, from, to, span);
@@ -109,10 +109,16 @@ impl Body<'_, '_> {
             {
                 false
             }
-            (Class::Pointer(_), Class::Integer(own)) if own.bits() >= 32 => narrows,
+            (Class::Pointer(_), Class::Integer(own)) if own.bits() >= 32 => {
+                self.warn_narrowing(narrows, from, to, span);
+                return Ok(self.pointer_bits(term, scalar));
+            }
             _ => return self.mismatch(&Operand::Scalar(term, from), to, span),
         };
         self.warn_narrowing(loses, from, to, span);
+        if scalar.bits() > term.ty.bits() && scalar.is_signed() {
+            return Ok(self.widen(term, scalar));
+        }
         let is_number = !self.cx.types.is_bit_string(to) && !matches!(wanted, Class::Pointer(_));
         Ok(if is_number { self.narrow(term, scalar, span) } else { term.cast(scalar) })
     }

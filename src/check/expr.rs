@@ -96,16 +96,7 @@ impl Body<'_, '_> {
                 Ok(Operand::bool(bit_of(self.integer(whole, "", span)?, bit)))
             }
             Named::Value(operand) => Ok(operand),
-            Named::Inferred(var) => {
-                let Some(ty) = hint else {
-                    return self.cx.fail(
-                        codes::MISMATCH.at(span, "this value is used before anything gives it a type"),
-                    );
-                };
-                self.cx.infer(var, ty)?;
-                let place = self.var_place(var)?;
-                Ok(self.contents(place))
-            }
+            Named::Inferred(var) => self.read_early(var, hint, span),
             Named::Property(receiver, property) => {
                 let value = self.get(receiver, property, span)?;
                 self.read(value, hint, span)
@@ -131,14 +122,12 @@ impl Body<'_, '_> {
 
     /// The value of an expression that must be known now.
     pub fn constant(&mut self, expr: &Expr, ty: TypeId) -> Checked<i128> {
-        let watched = std::mem::take(&mut self.watches_overflow);
-        let lowered = self.capture(|body| match body.expr(expr, Some(ty))? {
+        let lower = |body: &mut Self| match body.expr(expr, Some(ty))? {
             Operand::Unknown(_) => body.cx.needs_missing(expr.span, "this constant"),
             Operand::Scalar(term, _) if term.as_const().is_none() => Ok(term),
             operand => body.term(operand, ty, expr.span),
-        });
-        self.watches_overflow = watched;
-        match lowered? {
+        };
+        match self.folding(|body| body.capture(lower))? {
             (code, term)
                 if code.is_empty()
                     && let Some(bits) = term.as_const() =>

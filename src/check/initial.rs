@@ -3,7 +3,8 @@
 use super::body::Body;
 use super::pointer::field;
 use super::scope::{ScopeId, Symbol};
-use super::types::{LINT, element_count};
+use super::type_decl::Slot;
+use super::types::{BOOL, LINT, element_count};
 use super::variable::{Home, Var, VarId};
 use super::{Checked, Checker, Lazy, codes};
 use crate::ir::{Bits, Constant, Place, Scalar, Step, Term, TypeId, TypeKind, Value};
@@ -29,6 +30,16 @@ pub(super) enum Leaves {
     Computed,
     /// All are, as they must be after an FB_init.
     All,
+}
+
+const COMPUTED_BIT: &str = "an initial value of a BIT that is not constant";
+
+/// Gives one bit of a field its initial value.
+fn set_bit(values: &mut Vec<(u32, Constant)>, index: u32, bit: u32, value: &Constant) {
+    let bits = |value: &Constant| if let Constant::Scalar(bits) = value { *bits } else { 0 };
+    let at = values.binary_search_by_key(&index, |value| value.0);
+    let others = at.map_or(0, |at| bits(&values.remove(at).1)) & !(1 << bit);
+    values.insert(at.unwrap_or_else(|at| at), (index, Constant::Scalar(others | bits(value) << bit)));
 }
 
 impl Checker<'_> {
@@ -86,12 +97,20 @@ impl Checker<'_> {
 
     fn default_structure(&mut self, ty: TypeId) -> Checked<Initial> {
         let (mut all, mut values) = (Initial::default(), Vec::new());
-        for (index, &var) in (0..).zip(self.fields(ty)?.values()) {
+        for &Slot { var, index, bit } in self.fields(ty)?.values() {
             let field = self.var_initial(var)?;
             all.declared |= field.declared;
             all.computed |= field.computed;
             all.started |= field.started;
-            values.extend((field.value != Constant::Default).then(|| (index, field.value.clone())));
+            match bit {
+                Some(_) if field.computed => {
+                    return self.unsupported(self.var(var).decl.name.span, COMPUTED_BIT);
+                }
+                Some(bit) => set_bit(&mut values, index, bit, &field.value),
+                None => {
+                    values.extend((field.value != Constant::Default).then(|| (index, field.value.clone())))
+                }
+            }
         }
         Ok(if values.is_empty() { all } else { Initial { value: Constant::Fields(values), ..all } })
     }
@@ -168,10 +187,8 @@ impl Body<'_, '_> {
         under: Constant,
         leaves: Leaves,
     ) -> Checked<Constant> {
-        let (mark, watched) = (self.out.len(), std::mem::take(&mut self.watches_overflow));
-        let value = self.pass(expr, place.ty);
-        self.watches_overflow = watched;
-        let value = value?;
+        let mark = self.out.len();
+        let value = self.folding(|body| body.pass(expr, place.ty))?;
         let constant = match &value {
             _ if self.out.len() > mark => None,
             Value::Scalar(term) => term.as_const().map(Constant::Scalar),
@@ -262,7 +279,14 @@ impl Body<'_, '_> {
     ) -> Checked<Constant> {
         let mut values = if let Constant::Fields(values) = under { values } else { Vec::new() };
         for (name, init) in inits {
-            let (index, var) = self.initialisable(place.ty, name)?;
+            let Slot { var, index, bit } = self.initialisable(place.ty, name)?;
+            if let Some(bit) = bit {
+                let (Initializer::Expr(expr), Leaves::Computed) = (init, leaves) else {
+                    return self.cx.unsupported(name.span, COMPUTED_BIT);
+                };
+                set_bit(&mut values, index, bit, &Constant::Scalar(self.constant(expr, BOOL)? as Bits));
+                continue;
+            }
             let part = field(place, index, self.cx.var_type(var)?);
             let at = values.binary_search_by_key(&index, |value| value.0);
             let under = match at {
@@ -277,7 +301,7 @@ impl Body<'_, '_> {
     }
 
     /// The field or member that an initial value names.
-    fn initialisable(&mut self, ty: TypeId, name: &Ident) -> Checked<(u32, VarId)> {
+    fn initialisable(&mut self, ty: TypeId, name: &Ident) -> Checked<Slot> {
         let TypeKind::Instance(pou) = *self.cx.types.kind(ty) else { return self.field_of(ty, name) };
         let scope = self.cx.open_pou(pou)?;
         match self.cx.names.member(scope, &name.name) {
@@ -285,7 +309,7 @@ impl Body<'_, '_> {
                 Var { home: Some(Home::Member(_, index)), constant: false, section, .. }
                     if section != Section::External =>
                 {
-                    Ok((index, var))
+                    Ok(Slot { var, index, bit: None })
                 }
                 _ => self.cx.fail(
                     codes::NOT_WRITABLE.at(name.span, format!("an instance cannot set `{}`", name.name)),

@@ -5,6 +5,7 @@
 //! and goes to the top, which sends it on.
 
 use super::body::{Body, read};
+use super::stmt::inner_statements;
 use super::types::DINT;
 use super::{Checked, codes, limits};
 use crate::ir::{BinOp, Label, Place, Scalar, StmtKind, Term};
@@ -46,20 +47,10 @@ struct List<'s> {
 }
 
 fn each_jump<'s>(stmt: &'s ast::Stmt, visit: &mut impl FnMut(&'s Name)) {
-    let inner: Vec<&Vec<ast::Stmt>> = match &stmt.kind {
-        ast::StmtKind::Jump(label) => return visit(&label.name),
-        ast::StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain([otherwise]).collect(),
-        ast::StmtKind::Case { arms, otherwise, .. } => {
-            arms.iter().map(|arm| &arm.body).chain([otherwise]).collect()
-        }
-        ast::StmtKind::For(head) => vec![&head.body],
-        ast::StmtKind::While { body, .. } | ast::StmtKind::Repeat { body, .. } => vec![body],
-        ast::StmtKind::Try(parts) => {
-            [&parts.body, &parts.finally].into_iter().chain(&parts.handler).collect()
-        }
-        _ => return,
-    };
-    inner.into_iter().flatten().for_each(|stmt| each_jump(stmt, visit));
+    match &stmt.kind {
+        ast::StmtKind::Jump(label) => visit(&label.name),
+        _ => inner_statements(stmt).for_each(|stmt| each_jump(stmt, visit)),
+    }
 }
 
 impl<'s> List<'s> {

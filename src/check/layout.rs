@@ -1,9 +1,10 @@
 //! Sizes and offsets. Laying a type out also finds one that contains itself or is too large.
 
-use super::types::element_count;
+use super::types::{BYTE, element_count};
+use super::variable::is_exposed;
 use super::{Checked, Checker, Lazy, limits};
 use crate::ir::{Field, PouId, Storage, TypeId, TypeKind};
-use stc_grammar::ast;
+use stc_grammar::ast::Name;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Layout {
@@ -12,8 +13,6 @@ pub(super) struct Layout {
     /// How many instances and structures it is made of.
     parts: u128,
     depth: u128,
-    /// It has fields of type BIT, which a controller packs and stc does not.
-    pub has_bits: bool,
     /// It holds a type of a missing library, so the size is not the real one.
     pub has_stub: bool,
 }
@@ -34,7 +33,7 @@ impl Layout {
         self.align = self.align.max(part.align);
         self.parts += part.parts;
         self.depth = self.depth.max(part.depth + 1);
-        self.has_bits |= part.has_bits;
+
         self.has_stub |= part.has_stub;
         offset
     }
@@ -93,23 +92,21 @@ impl Checker<'_> {
 
     fn measure_structure(&mut self, ty: TypeId, union: bool) -> Checked<Layout> {
         let pack = self.info(ty).pack.map_or(u128::MAX, |pack| pack.max(1).into());
-        let (mut layout, mut fields) = (Layout::empty_record(), Vec::new());
-        for &var in self.fields(ty)?.values() {
-            let (field_type, decl) = (self.var_type(var)?, self.var(var).decl);
-            let mut part = self.layout(field_type)?;
-            part.align = part.align.min(pack);
-            part.has_bits |=
-                matches!(&decl.spec.ty.kind, ast::TypeKind::Named(path) if path[0].name.is("BIT"));
-            if union && part.has_bits {
-                return self.unsupported(decl.name.span, "a UNION over fields of type BIT");
+        let (mut layout, mut fields) = (Layout::empty_record(), Vec::<Field>::new());
+        for slot in self.fields(ty)?.values() {
+            let decl = self.var(slot.var).decl;
+            let (area, exposed) = (decl.address.as_ref().map(|address| address.area), is_exposed(decl));
+            if let Some(byte) = fields.get_mut(slot.index as usize) {
+                // The byte is named after all its bits, and is an input if any of them is.
+                byte.name = Name::new(format!("{}__{}", byte.name, decl.name.name));
+                byte.area = byte.area.into_iter().chain(area).min();
+                byte.exposed |= exposed;
+                continue;
             }
-            fields.push(Field {
-                name: decl.name.name.clone(),
-                ty: field_type,
-                offset: layout.add(part, union) as u32,
-                area: decl.address.as_ref().map(|address| address.area),
-                exposed: super::variable::is_exposed(decl),
-            });
+            let ty = if slot.bit.is_some() { BYTE } else { self.var_type(slot.var)? };
+            let part = self.layout(ty)?;
+            let offset = layout.add(Layout { align: part.align.min(pack), ..part }, union) as u32;
+            fields.push(Field { name: decl.name.name.clone(), ty, offset, area, exposed });
         }
         self.types.all[ty].kind = TypeKind::Struct { union, fields };
         Ok(layout.padded())

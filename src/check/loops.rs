@@ -74,7 +74,11 @@ impl Body<'_, '_> {
             };
             body.integer(limit.clone(), "the limit of a FOR", head.to.span)?;
             let step = body.integer(step, "the step of a FOR", head.by.as_ref().unwrap_or(&head.to).span)?;
-            let finished = body.is_past(&counter, limit, &step)?;
+            // The limit is held in the counter's type, whatever the width of the registers.
+            let doubted = std::mem::take(&mut body.doubts_width);
+            let finished = body.is_past(&counter, limit, &step);
+            body.doubts_width = doubted;
+            let finished = finished?;
             body.leave_when(finished, exit);
             body.out.extend(pass);
             body.advance(&counter, head, step, last, exit)

@@ -26,8 +26,8 @@ pub(super) type StubSignature = (Name, Vec<(Name, Section, TypeId)>, Option<Type
 
 #[derive(Default)]
 pub(super) struct Missing {
-    /// Each unknown name, with the error for its first use. A variable has one in each POU.
-    names: IndexMap<(Name, Option<ScopeId>), (Wanted, Diagnostic)>,
+    /// Each unknown name, with the error for its first use.
+    names: IndexMap<Name, (Wanted, Diagnostic)>,
     pub types: FxHashMap<Name, TypeId>,
     pub functions: FxHashMap<StubSignature, RoutineId>,
     /// How many stub functions have each name.
@@ -39,8 +39,7 @@ pub(super) struct Missing {
 
 impl Checker<'_> {
     pub(super) fn note_missing(&mut self, wanted: Wanted, name: &Ident, scope: ScopeId) {
-        let key = (name.name.clone(), (wanted == Wanted::Variable).then_some(scope));
-        if self.missing.names.contains_key(&key) {
+        if self.missing.names.contains_key(&name.name) {
             return;
         }
         let noun = match wanted {
@@ -52,7 +51,7 @@ impl Checker<'_> {
         if self.missing.names.len() < MOST_SUGGESTIONS && !self.options.stub_missing {
             error = error.suggest(name.name.as_str(), self.candidates(wanted, scope));
         }
-        self.missing.names.insert(key, (wanted, error));
+        self.missing.names.insert(name.name.clone(), (wanted, error));
     }
 
     fn candidates(&self, wanted: Wanted, scope: ScopeId) -> Vec<&str> {
@@ -93,7 +92,7 @@ impl Checker<'_> {
         let together =
             self.options.stub_missing || names.values().filter(|entry| !is_slip(entry)).count() > 1;
         let mut listed = Vec::new();
-        for ((name, _), entry) in names {
+        for (name, entry) in names {
             if together && (entry.0 != Wanted::Variable || entry.1.help.is_empty()) {
                 listed.extend(entry.1.span.map(|span| (name, span)));
             } else if is_slip(&entry) {
@@ -105,7 +104,7 @@ impl Checker<'_> {
             }
         }
         let Some(&(_, first)) = listed.first() else { return };
-        let listed: Vec<_> = listed.into_iter().unique_by(|(name, _)| name.clone()).collect();
+
         let list = listed.iter().map(|(name, _)| name).join(", ");
         if self.options.stub_missing {
             return self

@@ -16,6 +16,7 @@ mod configuration;
 mod entry;
 mod expr;
 mod index;
+mod infer;
 mod inherit;
 mod initial;
 mod jumps;
@@ -44,6 +45,7 @@ mod try_catch;
 mod type_decl;
 mod types;
 mod variable;
+mod width;
 
 use crate::ir::{self, PouId, Program, RoutineId, TypeId};
 use crate::props::{Kind, Spec};

@@ -1,13 +1,14 @@
 //! What a name or a path stands for, before anything is read or written.
 
 use super::body::Body;
-use super::collect::{DeclId, Entity, Syntax};
+use super::collect::{DeclId, Entity, Syntax, attribute};
 use super::missing::Wanted;
 use super::operand::Operand;
 use super::pointer::{field, pointee, step};
 use super::scope::{CONFIGURATION, Declared, Enumeration, PROJECT, Property, ScopeId, Symbol};
 use super::stub::StubPath;
-use super::types::{BOOL, Class, bit_string};
+use super::type_decl::Slot;
+use super::types::{BOOL, BYTE, Class, bit_string};
 use super::variable::{Home, Var, VarId, made};
 use super::{Checked, Failed, codes};
 use crate::ir::{
@@ -316,7 +317,7 @@ impl Body<'_, '_> {
             return self.cx.fail(codes::WRONG_KIND.at(span, "only a declaration can leave its address open"));
         }
         let (size, ty) = match address.size {
-            Some(size @ 'B') => (size, bit_string(Scalar::U8)),
+            Some(size @ 'B') => (size, BYTE),
             Some(size @ 'W') => (size, bit_string(Scalar::U16)),
             Some(size @ 'D') => (size, bit_string(Scalar::U32)),
             Some(size @ 'L') => (size, bit_string(Scalar::U64)),
@@ -450,17 +451,21 @@ impl Body<'_, '_> {
             }
             ref kind => {
                 let overlaid = matches!(kind, TypeKind::Struct { union: true, .. }) && access.is_constant();
-                let (index, var) = self.field_of(place.ty, name)?;
+                let access = if overlaid { Access::ReadOnly } else { access };
+                let Slot { var, index, bit } = self.field_of(place.ty, name)?;
+                if let Some(bit) = bit {
+                    return Ok(Named::Bit(field(&place, index, BYTE), bit, access));
+                }
                 let place = field(&place, index, self.cx.var_type(var)?);
-                Ok(self.follow(place, if overlaid { Access::ReadOnly } else { access }))
+                Ok(self.follow(place, access))
             }
         }
     }
 
-    pub fn field_of(&mut self, ty: TypeId, name: &Ident) -> Checked<(u32, VarId)> {
+    pub fn field_of(&mut self, ty: TypeId, name: &Ident) -> Checked<Slot> {
         let fields = self.cx.fields(ty)?;
-        match fields.get_full(&name.name) {
-            Some((index, _, &var)) => Ok((index as u32, var)),
+        match fields.get(&name.name) {
+            Some(&slot) => Ok(slot),
             None => {
                 let error = codes::NO_MEMBER
                     .at(name.span, format!("{} has no member `{}`", self.cx.types.describe(ty), name.name));
@@ -534,9 +539,18 @@ impl Body<'_, '_> {
         self.cx.fail(error.suggest(name.name.as_str(), self.cx.names.member_names(scope)))
     }
 
+    /// Whether a compiler puts a constant's value wherever it is read. Others are in memory, where a
+    /// pointer can change them.
+    fn is_replaced(&mut self, var: VarId) -> Checked<bool> {
+        let ty = self.cx.var_type(var)?;
+        Ok(self.cx.types.scalar(ty).is_some()
+            && attribute(&self.cx.var(var).decl.attributes, "const_non_replaced").is_none())
+    }
+
     /// Reads a place, through any constant that holds it.
     pub fn read_place(&mut self, place: Place, access: Access) -> Checked<Operand> {
         if let Access::Constant(var, depth) = access
+            && (self.folds_all || self.is_replaced(var)?)
             && let Some(value) = self.constant_part(var, &place.steps[depth..])?
         {
             return Ok(value);

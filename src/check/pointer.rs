@@ -79,19 +79,10 @@ impl Body<'_, '_> {
         }
         let mut term = term.clone();
         if let Some(index) = index {
-            let size = self.size_of(to, span)?;
+            let size = self.cx.layout(to)?.size as i128;
             term = term.binary(BinOp::Add, index.cast(Scalar::U64).with(BinOp::Mul, size));
         }
         Ok(self.follow(pointee(term, to), Access::Free))
-    }
-
-    /// The size of a type, where stc knows it to be the controller's.
-    pub fn size_of(&mut self, ty: TypeId, span: Span) -> Checked<i128> {
-        let layout = self.cx.layout(ty)?;
-        if layout.has_bits {
-            return self.cx.unsupported(span, "the size of a structure with fields of type BIT");
-        }
-        Ok(layout.size as i128)
     }
 
     /// `p + n`, `n + p`, `p - n` and `p - q`, all in bytes.

@@ -79,6 +79,7 @@ pub(super) struct Names {
     pub extended: FxHashSet<Name>,
     /// `__SYSTEM`, once it has been named.
     pub system: Option<ScopeId>,
+    pub has_twincat_types: bool,
 }
 
 impl Names {
@@ -95,6 +96,7 @@ impl Names {
             implied: FxHashMap::default(),
             extended: FxHashSet::default(),
             system: None,
+            has_twincat_types: false,
         }
     }
 

@@ -82,7 +82,7 @@ impl Checker<'_> {
         self.fill(start, |body| members.iter().try_for_each(|&var| body.start_var(var)))
     }
 
-    /// Puts the computed values of the globals before what VAR_CONFIG sets.
+    /// Makes the routine that completes the initial values of the globals.
     pub(super) fn start_globals(&mut self, configuration: &mut Configuration) {
         let is_computed = |checker: &mut Self, var: VarId| {
             matches!(checker.var(var).home, Some(Home::Global(_)))
@@ -101,14 +101,9 @@ impl Checker<'_> {
             self.drain();
         }
         let Some(&first) = globals.first() else { return };
-        let then = configuration.start;
-        configuration.start = self
-            .generate("__start", PROJECT, self.var(first).decl.name.span, |body| {
-                globals.iter().try_for_each(|&var| body.start_var(var))?;
-                then.into_iter().for_each(|routine| body.call_plain(routine, None));
-                Ok(())
-            })
-            .ok();
+        let complete = |body: &mut Body<'_, '_>| globals.iter().try_for_each(|&var| body.start_var(var));
+        configuration.prepare =
+            self.generate("__prepare", PROJECT, self.var(first).decl.name.span, complete).ok();
     }
 }
 
@@ -171,9 +166,9 @@ impl Body<'_, '_> {
                 self.each_element(place, &mut |body, element| body.complete_default(element, args))?
             }
             TypeKind::Struct { .. } => {
-                for (index, &var) in (0..).zip(self.cx.fields(place.ty)?.values()) {
-                    let part = field(place, index, self.cx.var_type(var)?);
-                    self.complete(&part, var)?;
+                for slot in self.cx.fields(place.ty)?.values() {
+                    let part = field(place, slot.index, self.cx.var_type(slot.var)?);
+                    self.complete(&part, slot.var)?;
                 }
             }
             TypeKind::Instance(pou) => self.construct(place, pou, args)?,

@@ -16,6 +16,23 @@ struct Arm {
     body: Vec<Stmt>,
 }
 
+/// The statements directly inside a compound one.
+pub(super) fn inner_statements(stmt: &ast::Stmt) -> impl Iterator<Item = &ast::Stmt> {
+    let lists: Vec<&Vec<ast::Stmt>> = match &stmt.kind {
+        ast::StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain([otherwise]).collect(),
+        ast::StmtKind::Case { arms, otherwise, .. } => {
+            arms.iter().map(|arm| &arm.body).chain([otherwise]).collect()
+        }
+        ast::StmtKind::For(head) => vec![&head.body],
+        ast::StmtKind::While { body, .. } | ast::StmtKind::Repeat { body, .. } => vec![body],
+        ast::StmtKind::Try(parts) => {
+            [&parts.body].into_iter().chain(&parts.handler).chain([&parts.finally]).collect()
+        }
+        _ => Vec::new(),
+    };
+    lists.into_iter().flatten()
+}
+
 impl Body<'_, '_> {
     pub fn statements(&mut self, statements: &[ast::Stmt]) {
         if statements.iter().any(|stmt| matches!(stmt.kind, ast::StmtKind::Label(_))) {
@@ -71,7 +88,7 @@ impl Body<'_, '_> {
     }
 
     /// Evaluates an expression for its effects.
-    fn discard(&mut self, expr: &Expr) -> Checked<()> {
+    pub fn discard(&mut self, expr: &Expr) -> Checked<()> {
         let ExprKind::Call(callee, args) = &expr.kind else {
             return match self.designate(expr, None)? {
                 // CoDeSys 2 calls an action or a program without brackets.

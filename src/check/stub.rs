@@ -10,12 +10,12 @@ use super::name::{Access, Named};
 use super::operand::Operand;
 use super::pointer::{address, field};
 use super::scope::{PROJECT, ScopeId};
-use super::types::Class;
+use super::types::{BOOL, Class};
 use super::variable::made;
 use super::{Checked, Checker};
 use crate::ir::{
-    Arg, Call, Origin, Place, PouKind, RoutineId, RoutineKind, Scalar, StmtKind, Term, TypeId, Unspecified,
-    Value, Variable,
+    Arg, Call, Fault, Origin, Place, PouKind, RoutineId, RoutineKind, Scalar, StmtKind, Term, TypeId,
+    Unspecified, Value, Variable,
 };
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Ident, Initializer, Name, Section};
@@ -48,20 +48,22 @@ pub(super) struct StubPath {
     holder: Option<Place>,
     /// The names after the holder, joined by `_`.
     path: String,
+    /// It lies behind an unknown pointer, and so may be any variable of the project.
+    pub is_pointee: bool,
 }
 
 impl StubPath {
     pub fn of(holder: Place) -> Self {
-        Self { holder: Some(holder), path: String::new() }
+        Self { holder: Some(holder), path: String::new(), is_pointee: false }
     }
 
     pub fn free(name: &Name) -> Self {
-        Self { holder: None, path: name.to_string() }
+        Self { holder: None, path: name.to_string(), is_pointee: false }
     }
 
     /// A member that an instance of the project's own block has from a missing base.
     pub fn inherited(instance: Place, name: &str) -> Self {
-        Self { holder: Some(instance), path: name.to_owned() }
+        Self { holder: Some(instance), path: name.to_owned(), is_pointee: false }
     }
 
     pub fn member(self, name: &Name) -> Self {
@@ -142,9 +144,11 @@ impl Body<'_, '_> {
         Named::Stub(StubPath::free(&name.name))
     }
 
-    /// What an unknown pointer points at may be any variable of the project, which stc cannot follow.
+    /// What an unknown pointer, which may be null, points at.
     pub fn unknown_pointee(&mut self, span: Span) -> Checked<Named> {
-        self.cx.needs_missing(span, "what this points at")
+        let is_null = self.arbitrary(Unknown::external(), BOOL, Scalar::Bool)?;
+        self.guard(is_null, Fault::NullPointer, span);
+        Ok(Named::Stub(StubPath { is_pointee: true, ..StubPath::free(&Name::new("__POINTEE")) }))
     }
 
     /// Parts the arguments that a block declares from those that it may have from a missing base.
@@ -213,6 +217,9 @@ impl Body<'_, '_> {
 
     /// Keeps what is stored in a stub, since it may be a pointer that the library later writes through.
     pub fn store_stub(&mut self, path: &StubPath, operand: Operand, span: Span) -> Checked<()> {
+        if path.is_pointee {
+            return self.cx.needs_missing(span, "what is written here");
+        }
         if matches!(operand, Operand::Unknown(_)) {
             return Ok(());
         }
@@ -338,6 +345,9 @@ impl Body<'_, '_> {
         hint: Option<TypeId>,
         span: Span,
     ) -> Checked<Operand> {
+        if path.is_pointee {
+            return self.cx.needs_missing(span, "what is called here");
+        }
         let path = StubPath { holder: path.holder.map(|holder| self.freeze_place(holder)), ..path };
         let mut passed = Vec::new();
         for (position, arg) in args.iter().enumerate() {

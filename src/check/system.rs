@@ -4,10 +4,11 @@ use super::collect::{Entity, Surroundings};
 use super::scope::{Declared, RUNTIME, ScopeId};
 use super::{Checked, Checker, codes};
 use crate::ir::{Origin, RoutineId, TypeId};
-use stc_grammar::ast::Name;
+use stc_grammar::ast::{Ident, Name};
 use stc_grammar::{Fragment, ParseOptions, Span, parse_unit};
 
 const SYSTEM: &str = include_str!("system.st");
+const TWINCAT: &str = include_str!("twincat.st");
 
 impl Checker<'_> {
     pub(super) fn enter_own(&mut self, name: &str, text: String, scope: ScopeId, origin: Origin) {
@@ -34,6 +35,17 @@ impl Checker<'_> {
         self.names.system = Some(scope);
         self.enter_own("__SYSTEM", SYSTEM.to_owned(), scope, Origin::Runtime);
         scope
+    }
+
+    pub(super) fn find_twincat_type(&mut self, path: &[Ident]) -> Option<Declared> {
+        let (name, library) = path.split_last()?;
+        if !library.iter().all(|library| library.name.is("Tc2_System")) {
+            return None;
+        }
+        if !std::mem::replace(&mut self.names.has_twincat_types, true) {
+            self.enter_own("Tc2_System", TWINCAT.to_owned(), RUNTIME, Origin::Runtime);
+        }
+        self.names.declared(RUNTIME, &name.name)
     }
 
     pub(super) fn system_type(&mut self, name: &str, span: Span) -> Checked<TypeId> {

@@ -6,7 +6,7 @@ use super::initial::Initial;
 use super::layout::Layout;
 use super::missing::Wanted;
 use super::scope::{Declared, Enumeration, ScopeId, Symbol};
-use super::types::{Class, LINT, Shape, bit_string, element_count};
+use super::types::{BYTE, Class, LINT, Shape, element_count};
 use super::variable::VarId;
 use super::{Checked, Checker, Lazy, Work, codes, limits};
 use crate::ir::{PouKind, Scalar, TypeId, TypeKind};
@@ -17,7 +17,15 @@ use stc_grammar::ast::{self, Expr, Ident, Initializer, Name, TypeExpr};
 use std::rc::Rc;
 
 /// The fields of a structure, in order.
-pub(super) type Fields = Rc<IndexMap<Name, VarId, FxBuildHasher>>;
+pub(super) type Fields = IndexMap<Name, Slot, FxBuildHasher>;
+
+/// Where a field is in its structure. Fields of type BIT that follow each other share a BYTE.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Slot {
+    pub var: VarId,
+    pub index: u32,
+    pub bit: Option<u32>,
+}
 
 /// What the checker knows of a type beyond its entry in the table.
 #[derive(Default)]
@@ -28,7 +36,7 @@ pub(super) struct TypeInfo<'a> {
     pub structure: Option<(&'a TypeExpr, ScopeId)>,
     /// The most that a field is aligned to, under the attribute `pack_mode`.
     pub pack: Option<u32>,
-    pub fields: Lazy<Fields>,
+    pub fields: Lazy<Rc<Fields>>,
     pub layout: Lazy<Layout>,
     pub default: Lazy<Rc<Initial>>,
 }
@@ -114,7 +122,7 @@ impl<'a> Checker<'a> {
     fn pointee(&mut self, written: &'a TypeExpr, scope: ScopeId) -> Checked<TypeId> {
         // MatIEC's `REF_TO ANY` is a pointer of no type.
         if matches!(&written.kind, ast::TypeKind::Named(path) if dotted(path).name.is("ANY")) {
-            return Ok(bit_string(Scalar::U8));
+            return Ok(BYTE);
         }
         self.closed_type(written, scope)
     }
@@ -136,7 +144,7 @@ impl<'a> Checker<'a> {
         {
             return ty;
         }
-        match self.find_path(scope, path) {
+        match self.find_path(scope, path).or_else(|| self.find_twincat_type(path)) {
             Some(Declared::Decl(decl)) => {
                 let entity = self.entity(decl)?;
                 self.entity_type(entity, &dotted(path))
@@ -153,7 +161,7 @@ impl<'a> Checker<'a> {
         if let Some(ty) = self.types.elementary(name.name.as_str()) {
             Some(Ok(ty))
         } else if name.name.is("PVOID") {
-            Some(Ok(self.types.pointer(bit_string(Scalar::U8))))
+            Some(Ok(self.types.pointer(BYTE)))
         } else {
             GENERIC
                 .iter()
@@ -276,12 +284,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The fields of a structure, those of its base first. Any other type has none.
-    pub(super) fn fields(&mut self, ty: TypeId) -> Checked<Fields> {
+    pub(super) fn fields(&mut self, ty: TypeId) -> Checked<Rc<Fields>> {
         let ty = self.types.base(ty);
-        let Some((TypeExpr { kind: ast::TypeKind::Struct { extends, fields, .. }, .. }, scope)) =
+        let Some((TypeExpr { kind: ast::TypeKind::Struct { union, extends, fields }, .. }, scope)) =
             self.info(ty).structure
         else {
-            return Ok(Fields::default());
+            return Ok(Rc::default());
         };
         let what = self.type_ident(ty);
         self.once(
@@ -293,22 +301,21 @@ impl<'a> Checker<'a> {
                     None => IndexMap::default(),
                 };
                 for decl in fields {
-                    let var = checker.add_field(decl, scope);
-                    let first = *all.entry(decl.name.name.clone()).or_insert(var);
-                    if first != var {
-                        checker.report_duplicate(&decl.name, checker.var(first).decl.name.span);
-                    }
-                }
-                Ok(Rc::new(all))
+                    let is_bit = matches!(&decl.spec.ty.kind, ast::TypeKind::Named(path) if dotted(path).name.is("BIT"));
+ let (index, bit) = match all.last().map(|(_, last)| (last.index, last.bit)) {
+ Some((index, Some(bit @ ..7))) if is_bit && !union => (index, bit + 1),
+ last => (last.map_or(0, |(index, _)| index + 1), 0),
+ };
+ let slot = Slot { var: checker.add_field(decl, scope), index, bit: is_bit.then_some(bit) };
+ let first = *all.entry(decl.name.name.clone()).or_insert(slot);
+ if first != slot { checker.report_duplicate(&decl.name, checker.var(first.var).decl.name.span); }
+ }
+ Ok(Rc::new(all))
             },
         )
     }
 
-    fn inherited_fields(
-        &mut self,
-        path: &[Ident],
-        scope: ScopeId,
-    ) -> Checked<IndexMap<Name, VarId, FxBuildHasher>> {
+    fn inherited_fields(&mut self, path: &[Ident], scope: ScopeId) -> Checked<Fields> {
         let base = self.named_type(path, scope)?;
         if self.is_stub(base) {
             return self.needs_missing(dotted(path).span, "the fields of this structure");

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::ast::{Name, TimeKind};
 
 pub(super) const BOOL: TypeId = number(Scalar::Bool);
+pub(super) const BYTE: TypeId = bit_string(Scalar::U8);
 pub(super) const DINT: TypeId = number(Scalar::I32);
 pub(super) const LINT: TypeId = number(Scalar::I64);
 pub(super) const UDINT: TypeId = number(Scalar::U32);

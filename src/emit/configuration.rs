@@ -6,7 +6,7 @@ use super::locations::pointer_name;
 use super::site::{Holder, Site};
 use super::term::Frame;
 use super::text::{Text, put};
-use crate::ir::GlobalId;
+use crate::ir::{GlobalId, Start};
 
 impl Emitter<'_> {
     /// The arguments are the names of the files, without their extensions.
@@ -73,16 +73,22 @@ impl Emitter<'_> {
             put!(out, "memcpy({}, {}, sizeof {});", pointer_name(address), site.address(), site.lvalue());
             self.locate(out, &site, address, "0");
         }
-        let mut may_fault = configuration.start.is_some();
-        for id in self.globals().filter(|&id| {
-            self.instances[self.program.globals[id].ty.index()].iter().any(|pou| self.started[pou.index()])
-        }) {
-            self.enter_resource(out, self.names.globals[id.index()].resource);
-            self.start_instances(out, &self.global(id));
+        let mut may_fault = false;
+
+        let is_started = |id: GlobalId| {
+            let instances = &self.instances[self.program.globals[id].ty.index()];
+            instances.iter().any(|pou| self.started[pou.index()]) && !self.usage.monitor_globals[id.index()]
+        };
+        for step in self.program.cold_start() {
+            match step {
+                Start::Instances(id) if !is_started(id) => continue,
+                Start::Instances(id) => {
+                    self.enter_resource(out, self.names.globals[id.index()].resource);
+                    self.start_instances(out, &self.global(id));
+                }
+                Start::Run(start) => put!(out, "if (!stc_fault) {}();", self.names.routines[start.index()]),
+            }
             may_fault = true;
-        }
-        if let Some(start) = configuration.start {
-            put!(out, "if (!stc_fault) {}();", self.names.routines[start.index()]);
         }
         if may_fault {
             out.line("if (stc_fault) stc_fault_hook(stc_fault, stc_fault_text);");

@@ -213,7 +213,8 @@ impl Survey<'_> {
         let written = (0..).map(RoutineId).zip(&program.routines);
         let written =
             written.filter(|(_, routine)| routine.kind != RoutineKind::Generated || routine.owner.is_some());
-        let mut pending: Vec<_> = written.map(|(id, _)| id).chain(configuration.start).collect();
+        let mut pending: Vec<_> =
+            written.map(|(id, _)| id).chain(configuration.prepare).chain(configuration.start).collect();
         pending.extend(configuration.jobs.iter().map(|job| job.run));
         pending.extend(configuration.tasks.iter().filter_map(|task| task.single));
 

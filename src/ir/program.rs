@@ -140,8 +140,9 @@ pub struct Configuration {
     pub tasks: Vec<Task>,
     /// In the order in which they run within a tick.
     pub jobs: Vec<Job>,
-    /// Runs last at a cold start: initial values of VAR_CONFIG, and for the globals what [`Pou::start`]
-    /// does for members.
+    /// Does for the globals what [`Pou::start`] does for members.
+    pub prepare: Option<RoutineId>,
+    /// Sets the initial values of VAR_CONFIG.
     pub start: Option<RoutineId>,
     /// Addresses that VAR_CONFIG gives to members declared `AT %I*`.
     pub addresses: Vec<(Place, Address)>,
@@ -211,7 +212,32 @@ pub enum Role {
     State,
 }
 
+/// A step of a cold start, which follows the constant initial values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// The [`Pou::start`] of every instance in a global.
+    Instances(GlobalId),
+    Run(RoutineId),
+}
+
 impl Program {
+    /// The steps of a cold start. The globals are complete before a program's initial values read them.
+    pub fn cold_start(&self) -> impl Iterator<Item = Start> {
+        let is_program = |&id: &GlobalId| match self.kind(self.globals[id].ty) {
+            &TypeKind::Instance(pou) => {
+                self.pous[pou].kind == PouKind::Program
+                    || self.configuration.jobs.first().is_some_and(|job| job.instance == id)
+            }
+            _ => false,
+        };
+        let (programs, others): (Vec<_>, Vec<_>) =
+            (0..self.globals.len() as u32).map(GlobalId).partition(is_program);
+        let steps = |globals: Vec<GlobalId>, then: Option<RoutineId>| {
+            globals.into_iter().map(Start::Instances).chain(then.map(Start::Run))
+        };
+        steps(others, self.configuration.prepare).chain(steps(programs, self.configuration.start))
+    }
+
     /// What a type is, seen through aliases and subranges.
     pub fn kind(&self, ty: TypeId) -> &TypeKind {
         resolve(&self.types, ty)

@@ -61,11 +61,6 @@ impl Body<'_, '_> {
                 return self.cx.fail(codes::NOT_WRITABLE.at(variable.span, "only a variable has an address"));
             }
         };
-        if self.cx.types.scalar(place.ty).is_none()
-            && !matches!(self.cx.types.class(place.ty), Class::Instance(_))
-        {
-            self.size_of(place.ty, variable.span)?;
-        }
         let ty = self.cx.types.pointer(place.ty);
         Ok(Operand::Scalar(address(place), ty))
     }
@@ -98,7 +93,7 @@ impl Body<'_, '_> {
             && self.value_symbol(&name, |_, _| true)?.is_none()
             && let Some(ty) = self.cx.built_in_type(&name)
         {
-            return self.size_operand(ty?, span);
+            return self.size_operand(ty?);
         }
         let ty = match self.capture(|body| body.designate(subject, None))?.1 {
             Named::Place(place, _) if self.cx.types.open_rank(place.ty).is_some() => {
@@ -115,14 +110,15 @@ impl Body<'_, '_> {
                 operand => self.natural_type(&operand, None)?,
             },
         };
-        self.size_operand(ty, span)
+        self.size_operand(ty)
     }
 
-    pub(in crate::check) fn size_operand(&mut self, ty: TypeId, span: Span) -> Checked<Operand> {
-        Ok(if self.cx.layout(ty)?.has_stub {
+    pub(in crate::check) fn size_operand(&mut self, ty: TypeId) -> Checked<Operand> {
+        let layout = self.cx.layout(ty)?;
+        Ok(if layout.has_stub {
             Operand::Unknown(Unknown::external())
         } else {
-            Operand::Int(self.size_of(ty, span)?)
+            Operand::Int(layout.size as i128)
         })
     }
 

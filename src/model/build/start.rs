@@ -2,7 +2,7 @@
 
 use super::lower::Builder;
 use super::store::{Loc, Node, index};
-use crate::ir::{GlobalId, Storage, TypeKind};
+use crate::ir::{Start, Storage, TypeKind};
 use crate::model::{Cell, Label, Model, Stmt, Term};
 
 /// Start-up code that takes more steps than this runs in the first scan, under the watchdog.
@@ -12,11 +12,11 @@ impl Builder<'_> {
     pub fn cold_start(&mut self) -> Vec<Stmt> {
         let program = self.store.program;
         self.nested(|builder| {
-            for id in (0..program.globals.len() as u32).map(GlobalId) {
-                builder.start_instances(&builder.store.global(id));
-            }
-            for routine in program.configuration.start.into_iter().chain(program.monitor.start) {
-                builder.run(routine);
+            for step in program.cold_start().chain(program.monitor.start.map(Start::Run)) {
+                match step {
+                    Start::Instances(id) => builder.start_instances(&builder.store.global(id)),
+                    Start::Run(routine) => drop(builder.run(routine)),
+                }
             }
         })
     }
