@@ -101,12 +101,13 @@ impl Checker<'_> {
                 byte.name = Name::new(format!("{}__{}", byte.name, decl.name.name));
                 byte.area = byte.area.into_iter().chain(area).min();
                 byte.exposed |= exposed;
+                byte.packed = true;
                 continue;
             }
             let ty = if slot.bit.is_some() { BYTE } else { self.var_type(slot.var)? };
             let part = self.layout(ty)?;
             let offset = layout.add(Layout { align: part.align.min(pack), ..part }, union) as u32;
-            fields.push(Field { name: decl.name.name.clone(), ty, offset, area, exposed });
+            fields.push(Field { name: decl.name.name.clone(), ty, offset, area, exposed, packed: false });
         }
         self.types.all[ty].kind = TypeKind::Struct { union, fields };
         Ok(layout.padded())

@@ -77,6 +77,8 @@ pub struct Field {
     pub area: Option<stc_grammar::ast::Area>,
     /// A pragma lets the outside world write it.
     pub exposed: bool,
+    /// It is a BYTE that holds several fields of type BIT.
+    pub packed: bool,
 }
 
 /// A constant of any type, with the initial values of its type already merged in.

@@ -220,6 +220,9 @@ impl<'p> Search<'_, 'p> {
             None if part.variable.is_some_and(|var| var.hidden) => Rule::Is(Role::State),
             None => outer,
         };
+        // That the code writes one bit of a byte says nothing about the others.
+        let is_undecided = part.field.is_some_and(|field| field.packed) && !matches!(rule, Rule::Is(_));
+        let rule = if is_undecided { Rule::Is(Role::Writable) } else { rule };
         let Shape::Typed(ty) = part.loc.ty else { return self.leaf(part, rule) };
         if rule == Rule::Is(Role::State) && self.is_plain(ty) {
             return;
