@@ -12,7 +12,7 @@ use super::types::{BYTE, Class};
 use super::variable::Home;
 use super::{Checked, Failed, codes};
 use crate::ir::{Place, PouId, PouKind, RoutineId, Step, TypeId, TypeKind, Variable};
-use itertools::Itertools;
+
 use stc_grammar::ast::{self, Ident, Modifier, Section};
 
 impl Body<'_, '_> {

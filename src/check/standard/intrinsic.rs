@@ -49,7 +49,8 @@ impl Body<'_, '_> {
             named => named,
         };
         let place = match named {
-            Named::Place(place, _) => place,
+            // The address of a bit is that of what holds it.
+            Named::Place(place, _) | Named::Bit(place, ..) => place,
             Named::Stub(_) | Named::Value(Operand::Unknown(_)) => {
                 return Ok(Operand::Unknown(Unknown::external()));
             }
