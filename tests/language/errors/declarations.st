@@ -1,0 +1,31 @@
+TYPE
+  Loop : STRUCT inner : Loop; END_STRUCT; // E0508
+  Chain : STRUCT next : POINTER TO Chain; END_STRUCT;
+  Backwards : ARRAY[5..1] OF INT; // E0513
+END_TYPE
+
+INTERFACE Runner
+  METHOD Run : INT END_METHOD
+END_INTERFACE
+
+FUNCTION_BLOCK Idle IMPLEMENTS Runner // E0514
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK Wrong IMPLEMENTS Runner
+  METHOD Run : REAL END_METHOD // E0514
+END_FUNCTION_BLOCK
+
+FUNCTION_BLOCK Nest // E0508
+  VAR inner : Nest; END_VAR
+END_FUNCTION_BLOCK
+
+PROGRAM Main
+  VAR CONSTANT again : INT := again + 1; END_VAR // E0508
+  VAR
+    n : INT; broken : Backwards;
+    sized : ARRAY[1..n] OF INT; // E0605
+    full : ARRAY[1..2] OF INT := [1, 2, 3]; // E0611
+    open : ARRAY[*] OF INT; // E0513
+  END_VAR
+  n := broken[1] + sized[1];
+END_PROGRAM

@@ -1,0 +1,53 @@
+//! The language, as programs that carry their own expected values and diagnostics.
+
+mod annotated;
+mod jumps;
+mod limits;
+mod lowering;
+#[path = "../support/mod.rs"]
+mod support;
+
+use stc::check::{Options, check};
+use stc::ir::Program;
+use stc::simulate::{DEFAULT_WATCHDOG, Run, RunOptions};
+use stc::source::Sources;
+use stc::target::Target;
+use stc_grammar::{Diagnostic, Fragment, ParseOptions, parse_unit};
+
+const TARGETS: [Target; 2] = [Target::Matiec, Target::Codesys];
+
+struct Lowered {
+    program: Option<Program>,
+    diagnostics: Vec<Diagnostic>,
+    sources: Sources,
+}
+
+fn lower(text: &str, options: &Options) -> Lowered {
+    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let file = sources.add("test.st", text);
+    let mut unit = parse_unit(Fragment::whole(text, file), &ParseOptions::default(), &mut diagnostics);
+    stc::desugar::unit(&mut unit, &mut diagnostics);
+    assert!(!diagnostics.iter().any(Diagnostic::is_error), "{diagnostics:#?}");
+    let program = check(&unit, options, &mut sources, &mut diagnostics);
+    assert_eq!(program.is_none(), diagnostics.iter().any(Diagnostic::is_error), "{diagnostics:#?}");
+    Lowered { program, diagnostics, sources }
+}
+
+/// Lowers a program that has no errors.
+fn program(text: &str, options: &Options) -> Program {
+    let Lowered { program, diagnostics, .. } = lower(text, options);
+    program.unwrap_or_else(|| panic!("{diagnostics:#?}"))
+}
+
+fn run(program: &Program, scans: u64) -> Result<Run, Diagnostic> {
+    let options =
+        RunOptions { scans, watchdog: DEFAULT_WATCHDOG, trace: false, watch: &|_| true, stop: &|| false };
+    Ok(stc::simulate::run(&stc::model::instantiate(program)?, &Vec::new(), &options))
+}
+
+/// The value of a variable after a run, as an ST literal. A program's own may go by its bare name.
+fn value(run: &Run, name: &str) -> Option<String> {
+    let is_own = |full: &str| full.split_once('.').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(name));
+    let exact = run.values.iter().find(|(full, _)| full.eq_ignore_ascii_case(name));
+    exact.or_else(|| run.values.iter().find(|(full, _)| is_own(full))).map(|(_, value)| value.to_string())
+}
