@@ -3,7 +3,7 @@
 (* IN in a base of up to 16, with leading zeros up to WIDTH digits. *)
 FUNCTION __DIGITS : STRING
   VAR_INPUT IN, BASE : ULINT; WIDTH : DINT; END_VAR
-  VAR reversed : ARRAY[1..20] OF BYTE; rest : ULINT; digit, count, i : DINT; END_VAR
+  VAR reversed : ARRAY[1..20] OF BYTE; rest : ULINT; digit, count, i, place : DINT; END_VAR
   rest := IN;
   FOR i := 1 TO 20 DO
     digit := TO_DINT(rest MOD BASE);
@@ -13,7 +13,9 @@ FUNCTION __DIGITS : STRING
     IF rest = 0 AND i >= WIDTH THEN EXIT; END_IF;
   END_FOR;
   FOR i := 1 TO 20 DO
-    IF i <= count THEN __DIGITS[count - i] := reversed[i]; END_IF;
+    place := count - i;
+    IF place < 0 THEN EXIT; END_IF;
+    __DIGITS[place] := reversed[i];
   END_FOR;
   {IF defined(matiec)} __DIGITS.__LEN := TO_BYTE(count); {END_IF}
 END_FUNCTION

@@ -88,19 +88,25 @@ FUNCTION __STRING_TO_LREAL : LREAL
   IF negative THEN __STRING_TO_LREAL := -__STRING_TO_LREAL; END_IF;
 END_FUNCTION
 
+FUNCTION __WITHOUT_PREFIX : STRING<SIZE>
+  VAR_INPUT IN : STRING<SIZE>; END_VAR
+  __WITHOUT_PREFIX := __SPLICE(IN, 0, '', FIND(IN, '#'));
+END_FUNCTION
+
 (* A duration such as T#1h30m or 1.5s. On MatIEC a number with no unit counts seconds. *)
 FUNCTION __STRING_TO_TIME : LINT
   VAR_INPUT IN : STRING<SIZE>; END_VAR
   VAR
-    i, length, first, c, next, decimals : DINT;
+    text : STRING<SIZE>;
+    i, length, c, next, decimals : DINT;
     whole, billionths, unit, total : LINT;
     negative, pending, fraction : BOOL;
   END_VAR
-  length := LEN(IN);
-  first := FIND(IN, '#');
+  text := __WITHOUT_PREFIX(IN);
+  length := LEN(text);
   FOR i := 0 TO <CAPACITY> DO
-    c := __UPPER(IN, first + i, length);
-    next := __UPPER(IN, first + i + 1, length);
+    c := __UPPER(text, i, length);
+    next := __UPPER(text, i + 1, length);
     unit := 0;
     CASE c OF
       48..57:
@@ -143,15 +149,16 @@ FUNCTION __MOMENT : LINT
   VAR_INPUT IN : STRING<SIZE>; FIRST : DINT; END_VAR
   VAR
     fields : ARRAY[1..7] OF LINT;
-    i, length, start, field, c : DINT;
+    text : STRING<SIZE>;
+    i, length, field, c : DINT;
     weight : LINT := 100000000;
     years, months, days : LINT;
   END_VAR
-  length := LEN(IN);
-  start := FIND(IN, '#');
+  text := __WITHOUT_PREFIX(IN);
+  length := LEN(text);
   field := LIMIT(1, FIRST, 7);
   FOR i := 0 TO <CAPACITY> - 1 DO
-    c := __UPPER(IN, start + i, length);
+    c := __UPPER(text, i, length);
     IF c >= 48 AND c <= 57 AND field = 7 THEN
       fields[7] := fields[7] + weight * (c - 48);
       weight := weight / 10;

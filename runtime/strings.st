@@ -1,6 +1,8 @@
 (* String functions, for STRING and, where <W> is W, for WSTRING. A string holds <CAPACITY> characters.
    s[i] counts from 0, and the position P from 1. A negative length or position gives an empty string
-   and clears ENO. *)
+   and clears ENO.
+
+   No computed index is out of range. Each is tested all the same, so that a proof needs only its range. *)
 
 FUNCTION <W>LEN : INT
   VAR_INPUT {attribute 'alias' := 'STR'} IN : <W>STRING<SIZE>; END_VAR
@@ -18,21 +20,27 @@ END_FUNCTION
 (* The first KEEP characters of OUTER, all of INNER, and then OUTER without its first SKIP characters. *)
 FUNCTION __<W>SPLICE : <W>STRING<SIZE>
   VAR_INPUT OUTER : <W>STRING<SIZE>; KEEP : LINT; INNER : <W>STRING<SIZE>; SKIP : LINT; END_VAR
-  VAR i, length, head, middle, tail, total : DINT; END_VAR
+  VAR i, source, length, head, middle, tail, total : DINT; END_VAR
   length := <W>LEN(OUTER);
   head := TO_DINT(LIMIT(0, KEEP, TO_LINT(length)));
   tail := TO_DINT(LIMIT(0, SKIP, TO_LINT(length)));
   middle := head + <W>LEN(INNER);
   total := MIN(middle + length - tail, <CAPACITY>);
   FOR i := 0 TO <CAPACITY> - 1 DO
-    IF i >= total THEN
-      EXIT;
-    ELSIF i < head THEN
-      __<W>SPLICE[i] := OUTER[i];
+    IF i >= total THEN EXIT; END_IF;
+    IF i < head THEN
+      source := i;
     ELSIF i < middle THEN
-      __<W>SPLICE[i] := INNER[i - head];
+      source := i - head;
     ELSE
-      __<W>SPLICE[i] := OUTER[i - middle + tail];
+      source := i - middle + tail;
+    END_IF;
+    IF source < 0 OR source >= <CAPACITY> THEN
+      EXIT;
+    ELSIF i >= head AND i < middle THEN
+      __<W>SPLICE[i] := INNER[source];
+    ELSE
+      __<W>SPLICE[i] := OUTER[source];
     END_IF;
   END_FOR;
   {IF defined(matiec)} __<W>SPLICE.__LEN := TO_<CHARACTER>(total); {END_IF}
@@ -121,13 +129,16 @@ FUNCTION <W>FIND : INT
     {attribute 'alias' := 'STR1'} IN1 : <W>STRING<SIZE>;
     {attribute 'alias' := 'STR2'} IN2 : <W>STRING<SIZE>;
   END_VAR
-  VAR start, last, i, wanted : INT; END_VAR
+  VAR start, last, i, here, wanted : INT; END_VAR
   wanted := <W>LEN(IN2);
   last := <W>LEN(IN1) - wanted;
   FOR start := 0 TO <CAPACITY> - 1 DO
     IF start > last THEN RETURN; END_IF;
+    here := start;
     FOR i := 0 TO <CAPACITY> - 1 DO
-      IF i >= wanted OR_ELSE IN1[start + i] <> IN2[i] THEN EXIT; END_IF;
+      IF i >= wanted OR here >= <CAPACITY> THEN EXIT; END_IF;
+      IF IN1[here] <> IN2[i] THEN EXIT; END_IF;
+      here := here + 1;
     END_FOR;
     IF i = wanted AND wanted > 0 THEN
       <W>FIND := start + 1;

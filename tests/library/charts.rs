@@ -1,6 +1,7 @@
 //! Sequential Function Charts in their textual form.
 
 use crate::bench::Bench;
+use crate::support::Project;
 
 fn chart(text: &str) -> Bench {
     Bench::st(&format!(
@@ -142,4 +143,22 @@ fn mistakes_are_reported_at_their_place() {
         assert_eq!(chart(text).reports(), [expected], "{text}");
     }
     assert_eq!(Bench::st("FUNCTION f : INT INITIAL_STEP one: END_STEP END_FUNCTION").reports(), ["E0413 f"]);
+}
+
+#[test]
+fn properties_name_steps_and_reach_past_long_delays() {
+    let program = "PROGRAM p VAR_INPUT go : BOOL; END_VAR VAR valve, pump : BOOL; END_VAR
+        INITIAL_STEP idle: pump(R); END_STEP STEP fill: valve(L, T#2h); pump(SD, T#1h); END_STEP
+        TRANSITION FROM idle TO fill := go; END_TRANSITION
+        TRANSITION FROM fill TO idle := fill.T >= T#3h; END_TRANSITION END_PROGRAM";
+    let properties = "properties:
+  - { id: one_token, kind: mutual_exclusion, variables: [p.idle.X, p.fill.X] }
+  - { id: overlap, kind: mutual_exclusion, variables: [pump, valve] }";
+    let project = Project::new(&[("p.st", program), ("props.yaml", properties)]);
+    let report = project
+        .stc(&["verify", "p.st", "--props", "props.yaml", "--cycle", "T#1s", "--json"])
+        .exits(1)
+        .json();
+    assert_eq!(report["properties"][0]["verdict"], "SAFE");
+    assert_eq!(report["properties"][1]["witness"]["scans"], 3601);
 }

@@ -1,6 +1,7 @@
 //! The string functions and string comparison.
 
 use crate::bench::{BOTH, Bench, evaluate};
+use crate::support::Project;
 use stc::target::Target::{Codesys, Matiec};
 
 /// Runs each case on STRING and, with its quotes changed, on WSTRING.
@@ -124,4 +125,14 @@ fn a_negative_length_clears_eno() {
 fn widths_convert_and_mark_what_does_not_fit() {
     evaluate(&BOTH, "WSTRING", &[("STRING_TO_WSTRING('ab')", "\"ab\""), ("INT_TO_WSTRING(-7)", "\"-7\"")]);
     evaluate(&BOTH, "STRING", &[("WSTRING_TO_STRING(\"a$0416b\")", "'a?b'")]);
+}
+
+#[test]
+fn string_code_is_proved_to_end_and_to_stay_in_bounds() {
+    let program = "PROGRAM p VAR_INPUT text : STRING; n : INT; END_VAR VAR s : STRING; t : TIME; END_VAR
+        s := REPLACE(s, INT_TO_STRING(n), n, FIND(s, text)); t := STRING_TO_TIME(s); END_PROGRAM";
+    let project = Project::new(&[("p.st", program)]);
+    for target in BOTH {
+        project.stc(&["verify", "p.st", "--target", target.name(), "--timeout", "300"]).exits(0);
+    }
 }
