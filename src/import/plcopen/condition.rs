@@ -8,6 +8,7 @@ use crate::import::xml::{self, Text};
 use itertools::Itertools;
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
+use stc_grammar::Diagnostic;
 use stc_grammar::ast::{
     Body, Condition, Expr, ExprKind, Ident, IlKind, IlLine, Name, Stmt, StmtKind, UnaryOp,
 };
@@ -107,7 +108,7 @@ impl Reader<'_> {
         shared: &mut Shared,
         scope: &mut Scope,
     ) -> Result<Condition> {
-        let code = self.language(body)?;
+        let (code, reported) = (self.language(body)?, self.diagnostics.len());
         let statements = match xml::tag(code) {
             "ST" => {
                 let mut text = self.text(code);
@@ -126,7 +127,8 @@ impl Reader<'_> {
                 _ => return Err(self.not_understood(code)),
             },
         };
-        if !stores(&statements, &name.name) {
+        if !stores(&statements, &name.name) && !self.diagnostics[reported..].iter().any(Diagnostic::is_error)
+        {
             let message = format!("this condition stores no result in `{}`", name.name);
             return Err(INCOMPLETE.at(self.span(code), message));
         }

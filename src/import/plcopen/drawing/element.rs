@@ -11,7 +11,7 @@ pub struct Element {
     /// The `executionOrderId` of an element that does something.
     pub order: Option<u64>,
     pub kind: Kind,
-    pub inputs: Vec<Input>,
+    pub inputs: Box<[Input]>,
 }
 
 pub enum Kind {

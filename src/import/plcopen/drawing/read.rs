@@ -8,11 +8,8 @@ use crate::import::xml;
 use roxmltree::Node;
 use stc_grammar::ast::{Expr, Ident};
 
-/// An element, and the `<connectionPointIn>` of each of its inputs.
-pub struct Unwired<'a, 'x> {
-    pub element: Element,
-    pub points: Vec<Option<Node<'a, 'x>>>,
-}
+/// An input, and the `<connectionPointIn>` that holds its wires.
+type Pin<'a, 'x> = (Input, Option<Node<'a, 'x>>);
 
 const IN: &str = "connectionPointIn";
 const OUT: &str = "connectionPointOut";
@@ -22,15 +19,23 @@ const SIDED_MODIFIERS: [[&str; 3]; 2] =
     [["negatedIn", "edgeIn", "storageIn"], ["negatedOut", "edgeOut", "storageOut"]];
 
 impl Reader<'_> {
-    pub(super) fn element<'a, 'x>(&mut self, node: Node<'a, 'x>, drawing: Node) -> Result<Unwired<'a, 'x>> {
+    /// Adds to `points` the `<connectionPointIn>` of each of the element's inputs.
+    pub(super) fn element<'a, 'x>(
+        &mut self,
+        node: Node<'a, 'x>,
+        drawing: Node,
+        points: &mut Vec<Option<Node<'a, 'x>>>,
+    ) -> Result<Element> {
         let mut pins = Vec::new();
         let kind = self.kind(node, drawing, &mut pins)?;
         // Zero means "not set", but a CFC counts from zero.
         let first = u64::from(xml::tag(drawing) != "CFC");
         let order = self.number(node, "executionOrderId")?.filter(|order| *order >= first && kind.acts());
-        let (inputs, points) = pins.into_iter().unzip();
+        points.extend(pins.iter().map(|(_, point)| *point));
+        let mut inputs = Vec::with_capacity(pins.len());
+        inputs.extend(pins.into_iter().map(|(input, _)| input));
         let (id, span, position) = (local_id(self, node, "localId")?, self.span(node), self.position(node)?);
-        Ok(Unwired { element: Element { id, span, position, order, kind, inputs }, points })
+        Ok(Element { id, span, position, order, kind, inputs: inputs.into() })
     }
 
     /// Down, then across.
@@ -48,7 +53,7 @@ impl Reader<'_> {
         &mut self,
         node: Node<'a, 'x>,
         drawing: Node,
-        pins: &mut Vec<(Input, Option<Node<'a, 'x>>)>,
+        pins: &mut Vec<Pin<'a, 'x>>,
     ) -> Result<Kind> {
         let tag = xml::tag(node);
         let (allowed, attributes): (&[&str], &[&str]) = match tag {
@@ -136,11 +141,7 @@ impl Reader<'_> {
         ))
     }
 
-    fn block<'a, 'x>(
-        &mut self,
-        node: Node<'a, 'x>,
-        pins: &mut Vec<(Input, Option<Node<'a, 'x>>)>,
-    ) -> Result<Block> {
+    fn block<'a, 'x>(&mut self, node: Node<'a, 'x>, pins: &mut Vec<Pin<'a, 'x>>) -> Result<Block> {
         self.allow(node, &["inputVariables", "inOutVariables", "outputVariables"])?;
         self.allow_attributes(node, &["typeName", "instanceName"])?;
         let in_outs = self.list(node, "inOutVariables", "variable")?;
@@ -204,11 +205,7 @@ impl Reader<'_> {
             .map_or(Ok(Ident::new("", self.span(pin))), |name| identifier(&name))
     }
 
-    fn input<'a, 'x>(
-        &mut self,
-        node: Node<'a, 'x>,
-        modifier: Modifier,
-    ) -> Result<(Input, Option<Node<'a, 'x>>)> {
+    fn input<'a, 'x>(&mut self, node: Node<'a, 'x>, modifier: Modifier) -> Result<Pin<'a, 'x>> {
         let point = xml::child(node, IN);
         let value = point.and_then(|point| self.optional_operand(point, "expression")).map(Box::new);
         let mut points = xml::children(node, OUT).filter(|_| xml::tag(node) != "variable");

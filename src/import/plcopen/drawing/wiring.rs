@@ -24,18 +24,15 @@ impl Reader<'_> {
     pub(super) fn elements(&mut self, drawing: Node, nodes: &[Node]) -> Result<Option<Vec<Element>>> {
         let (mut elements, mut points) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()));
         for node in nodes {
-            let read = self.element(*node, drawing);
-            if let Some(read) = self.recover(read) {
-                elements.push(read.element);
-                points.push(read.points);
-            }
+            let element = self.element(*node, drawing, &mut points);
+            elements.extend(self.recover(element));
         }
         if elements.len() < nodes.len() {
             return Ok(None);
         }
         let by_id = self.index_by_id(nodes)?;
         let index = Index { nodes, elements: &elements, by_id };
-        let wires: Vec<_> = points.iter().flatten().map(|point| self.wires(*point, &index)).try_collect()?;
+        let wires: Vec<_> = points.into_iter().map(|point| self.wires(point, &index)).try_collect()?;
         for (input, wires) in elements.iter_mut().flat_map(|element| &mut element.inputs).zip(wires) {
             input.wires = wires;
         }
@@ -71,7 +68,7 @@ impl Reader<'_> {
     fn wires(&mut self, point: Option<Node>, index: &Index) -> Result<Vec<Wire>> {
         let Some(point) = point else { return Ok(Vec::new()) };
         self.allow(point, &["connection*", "expression"])?;
-        let mut wires = Vec::new();
+        let mut wires = Vec::with_capacity(xml::children(point, "connection").count());
         for connection in xml::children(point, "connection") {
             let (id, span) = (local_id(self, connection, "refLocalId")?, self.span(connection));
             let Some(&element) = index.by_id.get(&id) else {

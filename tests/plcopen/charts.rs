@@ -1,0 +1,150 @@
+//! Each feature of a drawn SFC, with a property whose verdict flips if it is dropped.
+
+use crate::draw::{body, pou, project};
+use crate::{chart, discriminates};
+
+#[test]
+fn steps_follow_each_other_and_a_jump_closes_the_cycle() {
+    let cycle = chart(
+        "in: go full; out: fill drain",
+        "1 step Idle initialStep=true
+         2 transition {go} <1
+         3 step Filling <2
+         4 actionBlock N(fill) <3
+         5 transition {full} <3
+         6 step Draining <5
+         7 actionBlock N(drain) <6
+         8 transition {NOT~full} <6
+         9 jumpStep Idle <8",
+    );
+    cycle.needs("N(fill) <3", "N(fill) <1", "drain AND NOT PREV(drain) -> PREV(fill) AND full");
+    cycle.needs("jumpStep Idle", "jumpStep Filling", "PREV(drain) AND NOT full -> NOT drain AND NOT fill");
+}
+
+#[test]
+fn a_selection_takes_the_branch_of_highest_priority() {
+    let choice = chart(
+        "in: a b; out: left right",
+        "1 step Idle initialStep=true
+         2 selectionDivergence <1
+         3 transition {a} <2 priority=2
+         4 transition {b} <2 priority=1 x=50
+         5 step GoLeft <3
+         6 step GoRight <4
+         7 actionBlock N(left) <5
+         8 actionBlock N(right) <6
+         9 transition {TRUE} <5
+         10 transition {TRUE} <6
+         11 selectionConvergence <9 <10
+         12 jumpStep Idle <11",
+    );
+    let meaning = "NOT PREV(left) AND NOT PREV(right) -> right = b AND left = (a AND NOT b)";
+    choice.needs("priority=1", "priority=3", meaning);
+}
+
+#[test]
+fn simultaneous_branches_start_together_and_wait_for_each_other() {
+    let branches = chart(
+        "in: go warm; out: mix heat hot done",
+        "1 step Idle initialStep=true
+         2 transition {go} <1
+         3 simultaneousDivergence <2
+         4 step Mixing <3
+         5 step Heating <3
+         6 transition {warm} <5
+         7 step Heated <6
+         8 simultaneousConvergence <4 <7
+         9 transition {TRUE} <8
+         10 step Finished <9
+         11 actionBlock N(mix) <4
+         12 actionBlock N(heat) <5
+         13 actionBlock N(hot) <7
+         14 actionBlock N(done) <10",
+    );
+    branches.needs("Mixing <3", "Mixing", "heat -> mix");
+    branches.needs("<4 <7", "<4", "done AND NOT PREV(done) -> PREV(hot)");
+}
+
+#[test]
+fn qualifiers_durations_and_inline_actions() {
+    let steps = chart(
+        "in: go; out: held late on toggled",
+        "1 step Off initialStep=true
+         2 transition {go} <1
+         3 step Running <2
+         4 actionBlock S(held) D,T#20ms(late) N(on) P({toggled~:=~NOT~toggled;}) <3
+         5 transition {NOT~go} <3
+         6 jumpStep Off <5",
+    );
+    steps.needs("S(held)", "N(held)", "PREV(held) -> held");
+    steps.needs("D,T#20ms(late)", "N(late)", "late -> PREV(on)");
+    steps.needs("P({", "N({", "(toggled <> PREV(toggled)) = (on AND NOT PREV(on))");
+}
+
+#[test]
+fn a_wired_edge_is_watched_while_its_step_is_inactive() {
+    let steps = chart(
+        "in: a button; out: on",
+        "1 step Waiting initialStep=true
+         2 transition {a} <1
+         3 step Armed <2
+         4 leftPowerRail
+         5 contact button <4 edge=rising
+         6 transition [5] <3
+         7 step Running <6
+         8 actionBlock N(on) <7",
+    );
+    steps.needs("edge=rising", "", "on AND NOT PREV(on) -> button AND NOT PREV(button)");
+}
+
+/// Two steps. The transition `ready` leads to the second, whose action `work` runs while it is active.
+fn named(transition: &str, action: &str) -> String {
+    let steps = "1 step Idle initialStep=true
+                 2 transition ready <1
+                 3 step Busy <2
+                 4 actionBlock N(work) <3";
+    let content = format!(
+        r#"<actions><action name="work">{action}</action></actions>
+           <transitions><transition name="ready">{transition}</transition></transitions>{}"#,
+        body("SFC", steps)
+    );
+    project(&pou("main", "program", "in: a ok; out: on", &content))
+}
+
+#[test]
+fn named_transitions_and_actions_in_every_language() {
+    let bodies = [
+        ("ST", ":= a AND ok; (* as Beremiz has it *)", "on := TRUE;"),
+        ("ST", "ready := a AND ok;", "on := TRUE;"),
+        ("ST", "a AND ok // an expression alone", "on := TRUE;"),
+        ("IL", "LD a\nAND ok\nST ready", "LD TRUE\nST on"),
+        (
+            "LD",
+            "1 leftPowerRail\n2 contact a <1\n3 contact ok <2\n4 coil ready <3",
+            "1 leftPowerRail\n4 coil on <1",
+        ),
+        (
+            "FBD",
+            "1 inVariable a\n2 inVariable ok\n3 block AND IN1<1 IN2<2 OUT>\n4 outVariable ready <3.OUT",
+            "1 inVariable FALSE\n3 block NOT IN<1 OUT>\n4 outVariable on <3.OUT",
+        ),
+    ];
+    for (language, transition, action) in bodies {
+        let xml = |transition: &str| named(&body(language, transition), &body(language, action));
+        discriminates(
+            &xml(transition),
+            &xml(&transition.replace(" ok", " a")),
+            "on = (PREV(on) OR a AND ok)",
+        );
+    }
+}
+
+#[test]
+fn a_condition_may_be_negated() {
+    let xml = named(&body("ST", "a"), &body("ST", "on := TRUE;"));
+    discriminates(
+        &xml.replace("<condition>", r#"<condition negated="true">"#),
+        &xml,
+        "on = (PREV(on) OR NOT a)",
+    );
+}

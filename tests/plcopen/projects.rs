@@ -1,0 +1,85 @@
+//! Whole projects: declarations, configurations, CODESYS's vendor data, and files as tools save them.
+
+use crate::support::Project;
+use crate::{as_st, discriminates};
+use serde_json::{Value, json};
+
+pub const BEREMIZ: &str = include_str!("samples/project.xml");
+pub const CODESYS: &str = include_str!("samples/codesys.xml");
+
+fn values(file: &str, text: &str, scans: &str) -> Value {
+    let project = Project::new(&[(file, text)]);
+    project.stc(&["run", file, "--scans", scans, "--json"]).exits(0).json()["values"].take()
+}
+
+#[test]
+fn types_values_and_the_configuration_are_read() {
+    let values = values("plc.xml", BEREMIZ, "4");
+    let expected = json!({
+        "total": 30, "line.valve": true, "line.share": 40, "line.operation": "Automatic",
+        "line.brine.title": "salt & water", "line.brine.doses[1]": 5, "line.brine.doses[4]": -7,
+    });
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(&values[name], value, "{name}");
+    }
+    assert_eq!(self::values("plc.xml", BEREMIZ, "2")["line.valve"], false, "two scans are 20 ms apart");
+}
+
+#[test]
+fn a_codesys_export_runs_its_methods_properties_and_drawings() {
+    let values = values("plc.xml", CODESYS, "3");
+    assert_eq!(values["Main.counter.count"], 9);
+    assert_eq!(values["Main.scaled"], 50);
+    assert_eq!(values["Sequence.runs"], 102);
+    assert!(as_st(CODESYS).contains("INTERVAL := T#5ms"));
+}
+
+#[test]
+fn an_input_channel_frees_the_variable_that_it_is_mapped_to() {
+    discriminates(&CODESYS.replace("Filler.Main.halt", ""), CODESYS, "NOT Main.halt");
+}
+
+#[test]
+fn the_printed_st_runs_as_the_project_does() {
+    for xml in [BEREMIZ, CODESYS] {
+        assert_eq!(values("plc.st", &as_st(xml), "6"), values("plc.xml", xml, "6"));
+    }
+}
+
+#[test]
+fn the_way_a_file_is_saved_does_not_matter() {
+    let namespace = r#" xmlns="http://www.plcopen.org/xml/tc6_0201""#;
+    let variants = [
+        format!("\u{feff}{}", BEREMIZ.replace('\n', "\r\n")),
+        BEREMIZ.replace(namespace, ""),
+        BEREMIZ.replace("tc6_0201", "tc6_0200"),
+        BEREMIZ.replace("PT0.02S", "t#20ms"),
+        BEREMIZ.replace("\"true\"", "\"1\""),
+        BEREMIZ.replace("xhtml:p>", "xhtml:xhtml>"),
+        BEREMIZ.replace("<xhtml:br/>", "&#13;&#10;"),
+        BEREMIZ.replace("<variable>go<", "<variable>\n go\n<"),
+    ];
+    for variant in variants {
+        assert_eq!(as_st(&variant), as_st(BEREMIZ));
+    }
+}
+
+#[test]
+fn exceptions_in_a_body_choose_codesys() {
+    let xml = BEREMIZ.replace("// one dose a scan", "__TRY total := 1 / total; __CATCH total := 1; __ENDTRY");
+    let project = Project::new(&[("plain.xml", BEREMIZ), ("try.xml", &xml)]);
+    assert_eq!(project.stc(&["verify", "plain.xml", "--json"]).json()["target"], "matiec");
+    assert_eq!(project.stc(&["verify", "try.xml", "--json"]).json()["target"], "codesys");
+}
+
+#[test]
+fn one_of_several_applications_must_be_chosen() {
+    let spare = r#"</configuration><configuration name="Spare"><resource name="Idle"/></configuration>"#;
+    let project = Project::new(&[("plc.xml", &CODESYS.replace("</configuration>", spare))]);
+    assert!(project.stc(&["check", "plc.xml"]).exits(0).stderr.contains("W0314"));
+    let refusal = project.stc(&["run", "plc.xml", "--scans", "1"]).exits(2).stderr;
+    assert!(refusal.contains("E0305") && refusal.contains("Device.Filler, Spare.Idle"), "{refusal}");
+    let output =
+        project.stc(&["run", "plc.xml", "--application", "filler", "--scans", "3", "--json"]).exits(0);
+    assert_eq!(output.json()["values"]["Main.scaled"], 50);
+}
