@@ -2,10 +2,11 @@
 
 use super::Checked;
 use super::body::Body;
+use super::name::{Access, Named};
 use super::operand::Operand;
 use super::time::{SECOND, rescale};
 use super::types::{Class, Clock, LINT, LREAL, bit_string, number};
-use crate::ir::{BinOp, Scalar, Term, TypeId, UnOp};
+use crate::ir::{BinOp, Constant, Scalar, StmtKind, Term, TypeId, TypeKind, UnOp, Value};
 use stc_grammar::Span;
 use stc_grammar::ast::TimeKind;
 
@@ -30,6 +31,11 @@ impl Body<'_, '_> {
             (source, wanted) => {
                 let term = self.term(operand, from, span)?;
                 match (source, wanted) {
+                    (Class::Enum(_), Class::Text { wide, .. })
+                        if self.cx.info(self.cx.types.base(from)).spelt =>
+                    {
+                        return self.spell(term, from, wide, span);
+                    }
                     (_, Class::Text { wide, .. }) => return self.format(term, from, wide, span),
                     (_, Class::Bool) => term.cast(Scalar::Bool),
                     (Class::Time(source), Class::Time(wanted)) => self.time_to_time(term, source, wanted),
@@ -146,6 +152,29 @@ impl Body<'_, '_> {
         let text =
             self.call_runtime(&format!("__{name}_TO_STRING"), vec![Operand::Scalar(term, ty)], span)?;
         if wide { self.call_runtime("__STRING_TO_WSTRING", vec![text], span) } else { Ok(text) }
+    }
+
+    /// The name of the member that has this value, or else the number.
+    fn spell(&mut self, term: Term, from: TypeId, wide: bool, span: Span) -> Checked<Operand> {
+        let TypeKind::Enum { members, .. } = self.cx.types.kind(from).clone() else {
+            return self.format(term, from, wide, span);
+        };
+        let longest = members.iter().map(|member| member.0.as_str().len() as u32).max().unwrap_or(0);
+        let ty = self.cx.types.string(wide, longest.max(self.cx.target.string_capacity()));
+        let (term, text) = (self.share(term), self.temporary(ty));
+        let (otherwise, ()) = self.capture(|body| {
+            let digits = body.format(term.clone(), from, wide, span)?;
+            body.store(Named::Place(text.clone(), Access::Free), digits, span, span)
+        })?;
+        let arms = members.iter().map(|(name, bits)| {
+            let name = Value::Constant(Constant::Text(name.as_str().encode_utf16().collect()));
+            (
+                term.clone().binary(BinOp::Eq, Term::constant(term.ty, *bits)),
+                vec![self.stmt(StmtKind::Assign(text.clone(), name))],
+            )
+        });
+        self.emit(StmtKind::If(arms.collect(), otherwise));
+        Ok(Operand::Object(text))
     }
 
     fn parse_text(&mut self, mut text: Operand, wide: bool, to: TypeId, span: Span) -> Checked<Operand> {

@@ -129,6 +129,7 @@ impl<'a> Checker<'a> {
         self.names.scopes[around.scope].decls.insert(ident.name.clone(), Declared::Decl(id));
         match syntax {
             Syntax::Pou(pou) => {
+                self.refuse_hidden_calls(pou);
                 let bases = pou.extends.iter().filter_map(|path| path.last());
                 self.names.extended.extend(bases.map(|base| base.name.clone()));
             }

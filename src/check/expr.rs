@@ -195,7 +195,8 @@ impl Body<'_, '_> {
             let left = self.expr(left, right.ty())?;
             return self.compare(op, left, right, span);
         }
-        let mut left = self.expr(left, hint)?;
+        let left = self.expr(left, hint)?;
+        let mut left = self.shorten(left);
         let lazy = match written {
             BinaryOp::AndThen | BinaryOp::OrElse => true,
             BinaryOp::And | BinaryOp::Or => self.cx.target.short_circuits() && self.is_boolean(&left, hint),

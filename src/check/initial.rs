@@ -6,7 +6,7 @@ use super::scope::{ScopeId, Symbol};
 use super::type_decl::Slot;
 use super::types::{BOOL, LINT, element_count};
 use super::variable::{Home, Var, VarId};
-use super::{Checked, Checker, Lazy, codes};
+use super::{Checked, Checker, Lazy, codes, limits};
 use crate::ir::{Bits, Constant, Place, Scalar, Step, Term, TypeId, TypeKind, Value};
 use stc_grammar::Span;
 use stc_grammar::ast::{self, ArrayItem, Expr, Ident, Initializer, Section};
@@ -21,6 +21,8 @@ pub(super) struct Initial {
     pub computed: bool,
     /// It holds an instance whose POU has a `start`.
     pub started: bool,
+    /// It holds an instance that has an FB_exit.
+    pub destroyed: bool,
 }
 
 /// What becomes of the leaves of an initial value.
@@ -89,6 +91,7 @@ impl Checker<'_> {
             TypeKind::Instance(pou) => Initial {
                 computed: self.is_constructed(pou)?,
                 started: self.plan_start(pou)?,
+                destroyed: self.has_destructor(pou)?,
                 ..Initial::default()
             },
             _ => Initial::default(),
@@ -102,6 +105,7 @@ impl Checker<'_> {
             all.declared |= field.declared;
             all.computed |= field.computed;
             all.started |= field.started;
+            all.destroyed |= field.destroyed;
             match bit {
                 Some(_) if field.computed => {
                     return self.unsupported(self.var(var).decl.name.span, COMPUTED_BIT);
@@ -150,7 +154,7 @@ impl Checker<'_> {
         let place = trial.temporary(ty);
         let value = trial.initialise(&place, init, default.value.clone(), Leaves::Computed)?;
         let computed = default.computed || !trial.out.is_empty();
-        Ok(Rc::new(Initial { value, declared: true, computed, started: default.started }))
+        Ok(Rc::new(Initial { value, declared: true, computed, ..*default }))
     }
 }
 
@@ -233,6 +237,7 @@ impl Body<'_, '_> {
                 if self.out.len() == mark {
                     break;
                 }
+                limits::LISTED.admit(self.cx, count, span)?;
             }
             add(count, value);
             filled += count;
@@ -265,7 +270,10 @@ impl Body<'_, '_> {
                 let message = format!("too many initial values: the array has {room} elements");
                 return self.cx.fail(codes::INITIAL_VALUE.at(span, message));
             }
-            flat.extend(std::iter::repeat_n(row, if length > 0 { times as usize } else { 0 }).flatten());
+            if times > 1 {
+                limits::LISTED.admit(self.cx, flat.len() as u128 + row.len().max(1) as u128 * times, span)?;
+            }
+            flat.extend(std::iter::repeat_n(row, times as usize).flatten());
         }
         Ok(flat)
     }

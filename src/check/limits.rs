@@ -17,6 +17,8 @@ pub(super) const DECLARATION_DEPTH: Limit =
 pub(super) const CALL_DEPTH: Limit = Limit { most: 200, what: "calls, each inside the last" };
 pub(super) const NESTING: Limit =
     Limit { most: 1_000, what: "overlapping jumps, or ELSIF branches that call or may fault" };
+pub(super) const LISTED: Limit =
+    Limit { most: 100_000, what: "rows or computed values repeated in one list" };
 pub(super) const COUNTED_STRING: Limit = Limit { most: 255, what: "characters in a STRING on this target" };
 
 impl Limit {

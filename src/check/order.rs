@@ -11,6 +11,8 @@ use crate::ir::{
     walk,
 };
 
+const MOST_NODES: usize = 200;
+
 /// The pointer and the indices that select a place.
 fn selectors(place: &Place) -> impl Iterator<Item = &Term> {
     let pointer = if let Root::Deref(pointer, _) = &place.root { Some(&**pointer) } else { None };
@@ -43,6 +45,11 @@ fn reads_place(place: &Place, test: &impl Fn(&Place) -> bool) -> bool {
 
 pub(super) fn has_fixed_indices(place: &Place) -> bool {
     selectors(place).all(|term| term.as_const().is_some())
+}
+
+/// What is left of a number of nodes when those of a term are taken from it.
+fn room_after(term: &Term, room: usize) -> Option<usize> {
+    term.operands().iter().try_fold(room.checked_sub(1)?, |room, operand| room_after(operand, room))
 }
 
 /// Whether a term is so small that it may be repeated.
@@ -83,6 +90,18 @@ impl Body<'_, '_> {
             self.spill_at(&mut term, self.out.len());
         }
         term
+    }
+
+    /// Moves a large term to a temporary. Guards repeat their operands, so a long chain would cost its square.
+    pub fn shorten(&mut self, operand: Operand) -> Operand {
+        match operand {
+            Operand::Scalar(term, ty) if room_after(&term, MOST_NODES).is_none() => {
+                let wrapped = self.has_wrapped(&term);
+                let term = self.doubtful(term, wrapped);
+                Operand::Scalar(self.share(term), ty)
+            }
+            operand => operand,
+        }
     }
 
     /// Keeps the value that a term had when the statements ended at `mark`.

@@ -274,6 +274,11 @@ impl Body<'_, '_> {
         let Var { decl, section, home, companion, .. } = *self.cx.var(var);
         match (home, section, decl.edge.zip(companion)) {
             _ if self.cx.var(var).awaits_type() => Ok(()),
+            (Some(Home::Local(..)), Section::Var, _) | (_, Section::Temp, _)
+                if self.cx.var_initial(var)?.destroyed =>
+            {
+                self.cx.unsupported(decl.name.span, "a short-lived instance that has an FB_exit")
+            }
             (Some(Home::Member(pou, _)), _, Some((edge, index))) => {
                 let input = read(&self.var_place(var)?, Scalar::Bool);
                 let level = if edge == Edge::Rising { input } else { input.negate() };

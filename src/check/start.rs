@@ -12,7 +12,7 @@ use crate::ir::{
     BinOp, Call, Configuration, Constant, Place, PouId, RoutineId, Scalar, Step, StmtKind, Term, TypeKind,
 };
 use stc_grammar::Span;
-use stc_grammar::ast::{self, Arg, Expr, Name, Section};
+use stc_grammar::ast::{self, Arg, Expr, Ident, Name, Section};
 
 /// The arguments in `x : Block(n := 1)`, or in an array of that.
 fn constructor_arguments(ty: &ast::TypeExpr) -> &[Arg] {
@@ -44,6 +44,28 @@ impl Checker<'_> {
         let methods = lineage.iter().flat_map(|&pou| &self.pou_info(pou).methods).copied();
         let marked = |pou: &ast::Pou| attribute(&pou.attributes, "call_after_init").is_some();
         Ok(methods.filter(|&method| self.routine_info(method).syntax.is_some_and(marked)).collect())
+    }
+
+    /// Refuses code that a controller runs unasked and stc would not, whether or not anything names it.
+    pub(super) fn refuse_hidden_calls(&mut self, pou: &ast::Pou) {
+        const SLOT: &str = "call_after_global_init_slot";
+        for routine in std::iter::once(pou).chain(&pou.methods) {
+            let what = match pou.kind {
+                _ if attribute(&routine.attributes, SLOT).is_some() => format!("the attribute `{SLOT}`"),
+                ast::PouKind::Program if routine.name.name.is("FB_init") => {
+                    "an FB_init of a program".to_owned()
+                }
+                _ => continue,
+            };
+            self.failed |= self.unsupported::<()>(routine.name.span, &what).is_err();
+        }
+    }
+
+    /// Whether an instance of the block, or one inside it, has an FB_exit.
+    pub(super) fn has_destructor(&mut self, pou: PouId) -> Checked<bool> {
+        let (scope, members) = (self.open_pou(pou)?, self.static_members(pou)?);
+        Ok(self.names.member(scope, &Name::new("FB_exit")).is_some()
+            || members.into_iter().any(|var| self.var_initial(var).is_ok_and(|member| member.destroyed)))
     }
 
     pub(super) fn is_constructed(&mut self, pou: PouId) -> Checked<bool> {
@@ -183,9 +205,15 @@ impl Body<'_, '_> {
     fn construct(&mut self, instance: &Place, pou: PouId, extra: &[Arg]) -> Checked<()> {
         for constructor in self.cx.constructors(pou)? {
             // A cold start initialises the retained variables, and copies no instance.
-            let flags = [true, false].map(|flag| Arg::Positional(Expr::bool(flag, self.span)));
+            let flags =
+                self.cx.routines[constructor].locals.iter().zip([true, false]).map(|(param, flag)| {
+                    Arg::Input {
+                        name: Ident::new(&param.name, self.span),
+                        value: Some(Expr::bool(flag, self.span)),
+                    }
+                });
             let scope = self.cx.routine_info(constructor).scope;
-            let room = self.cx.routines[constructor].params.saturating_sub(flags.len());
+            let room = self.cx.routines[constructor].params.saturating_sub(2);
             // That of a base may take fewer arguments.
             let taken = extra.iter().enumerate().filter(|(position, arg)| match arg {
                 Arg::Input { name, .. } => {
@@ -194,7 +222,7 @@ impl Body<'_, '_> {
                 }
                 _ => *position < room,
             });
-            let args: Vec<_> = flags.into_iter().chain(taken.map(|(_, arg)| arg.clone())).collect();
+            let args: Vec<_> = flags.chain(taken.map(|(_, arg)| arg.clone())).collect();
             self.call_method(constructor, instance, &args)?;
         }
         Ok(())

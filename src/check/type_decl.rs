@@ -36,6 +36,8 @@ pub(super) struct TypeInfo<'a> {
     pub structure: Option<(&'a TypeExpr, ScopeId)>,
     /// The most that a field is aligned to, under the attribute `pack_mode`.
     pub pack: Option<u32>,
+    /// `TO_STRING` gives the names of its members, under the attribute `to_string`.
+    pub spelt: bool,
     pub fields: Lazy<Rc<Fields>>,
     pub layout: Lazy<Layout>,
     pub default: Lazy<Rc<Initial>>,
@@ -74,6 +76,7 @@ impl<'a> Checker<'a> {
         info.span = decl.name.span;
         info.init = decl.spec.init.as_ref().map(|init| (init, scope));
         info.pack = attribute(&decl.attributes, "pack_mode").and_then(|mode| mode.parse().ok());
+        info.spelt = attribute(&decl.attributes, "to_string").is_some();
         self.queue.push_back(Work::Structure(ty));
         Ok(ty)
     }

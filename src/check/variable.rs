@@ -283,6 +283,17 @@ impl<'a> Checker<'a> {
         if self.var(var).awaits_type() {
             return Ok(());
         }
+        let decl = self.var(var).decl;
+        if let Some(name) = ["instance-path", "no_init", "noinit"]
+            .into_iter()
+            .find(|name| attribute(&decl.attributes, name).is_some())
+        {
+            let message = format!(
+                "`{}` starts with its initial value, although it has the attribute `{name}`",
+                decl.name.name
+            );
+            self.report(codes::IGNORED_ATTRIBUTE.at(decl.name.span, message));
+        }
         let initial = self.var_initial(var)?;
         if let Some(home) = self.home(var) {
             let variable = self.variable(home);

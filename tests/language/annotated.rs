@@ -4,9 +4,11 @@
 //! `// E0501` at the end of a line is a diagnostic there; no others may appear. Either may name one
 //! target: `(* expect codesys: .. *)`, `// matiec: W0602`. `(* only codesys *)` skips the other.
 
+use crate::support::compiled::{Subject, Toolchain, Trial};
 use crate::support::repository;
 use crate::{Lowered, TARGETS, lower, run, value};
 use stc::check::{Options, codes};
+use stc::emit::Abi;
 use stc::ir::Program;
 use stc::target::Target;
 use stc_grammar::Severity;
@@ -103,6 +105,20 @@ fn check_folder(folder: &str) {
 #[test]
 fn programs_compute_their_expected_values() {
     check_folder("programs");
+}
+
+#[test]
+fn the_c_of_each_program_agrees_with_the_simulator() {
+    let toolchain = Toolchain::new("gcc -std=c99 -Wall -Werror");
+    let mut faults = Vec::new();
+    for ((name, text), target) in itertools::iproduct!(files("programs"), TARGETS) {
+        let Lowered { program, sources, .. } = lower(&text, &Options::new(target));
+        let subject = Subject { program: program.expect("no errors"), sources };
+        let trial = Trial::random(&subject, 5, 1).expect("a model");
+        let outcome = trial.compare(&subject.translate(Abi::Current), &toolchain, &|_| true);
+        faults.extend(outcome.err().map(|error| format!("{name} on {}: {error}", target.name())));
+    }
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
 #[test]

@@ -91,3 +91,23 @@ fn nested_selections_do_not_multiply() {
     let nested = (0..100).fold("x".to_owned(), |inner, _| format!("LIMIT(x, MAX({inner}, x), ROL(x, 1))"));
     assert_eq!(errors(format!("PROGRAM P VAR x : INT; END_VAR x := {nested}; END_PROGRAM")), [""; 0]);
 }
+
+#[test]
+fn a_long_chain_of_guarded_operations_is_fine() {
+    let [sum, quotient] = [" + d", " / d"].map(|step| step.repeat(5_000));
+    assert_eq!(
+        errors(format!(
+            "PROGRAM P VAR d : DINT; q : BOOL; END_VAR q := d{sum} > 0; d := d{quotient}; END_PROGRAM"
+        )),
+        [""; 0]
+    );
+}
+
+#[test]
+fn an_initial_value_does_not_unroll_without_end() {
+    for list in ["[100000000(n)]", "[100000000([1])]"] {
+        let text =
+            format!("PROGRAM P VAR n : BYTE; a : ARRAY[1..100000000] OF BYTE := {list}; END_VAR END_PROGRAM");
+        assert_eq!(errors(text), ["E0706 more than 100,000 rows or computed values repeated in one list"]);
+    }
+}

@@ -31,12 +31,9 @@ impl Body<'_, '_> {
         call: &Application<'_>,
     ) -> Checked<Operand> {
         let mut result = operands.remove(0);
-        for (count, operand) in (1..).zip(operands) {
-            result = match self.operate(op, result, operand, call.hint, call.span)? {
-                // Any number of inputs must not make a term of any depth.
-                Operand::Scalar(term, ty) if count % 100 == 0 => Operand::Scalar(self.share(term), ty),
-                result => result,
-            };
+        for operand in operands {
+            result = self.shorten(result);
+            result = self.operate(op, result, operand, call.hint, call.span)?;
         }
         self.wrapped(result, call.span)
     }
