@@ -20,7 +20,7 @@ pub fn run(args: Args) -> Result<Status, Error> {
     let entry =
         |code: &Code| json!({ "code": code.id, "title": code.title, "explanation": code.explanation });
     let heading = |code: &Code| format!("{}: {}\n", code.id, code.title);
-    let all = || stc::codes().sorted_by_key(|code| &code.id[1..]);
+    let all = || stc::codes().sorted_by_key(|code| (&code.id[1..3], code.id));
     match (args.code.as_deref().map(find).transpose()?, args.json) {
         (Some(code), true) => output::print_json(&entry(code)),
         (Some(code), false) => output::print(&format!("{}\n{}\n", heading(code), wrapped(code.explanation))),
@@ -30,13 +30,9 @@ pub fn run(args: Args) -> Result<Status, Error> {
     Ok(Status::Done)
 }
 
-/// The letter and the leading zero may be left out.
 fn find(written: &str) -> Result<&'static Code, Error> {
-    let number = |id: &str| id.trim_start_matches(char::is_alphabetic).parse::<u32>().ok();
-    let exact = stc::codes().find(|code| code.id.eq_ignore_ascii_case(written));
-    exact.or_else(|| stc::codes().find(|code| number(code.id) == number(written))).ok_or_else(|| {
-        Error::Usage(format!("no diagnostic has the code `{written}`; `stc explain` lists them"))
-    })
+    let unknown = || format!("no diagnostic has the code `{written}`; `stc explain` lists them");
+    stc::codes().find(|code| code.id.eq_ignore_ascii_case(written)).ok_or_else(|| Error::Usage(unknown()))
 }
 
 /// Breaks long lines between words. An indented line is an example, and is left alone.

@@ -21,8 +21,8 @@ impl Esbmc {
             |error: std::io::Error| Error::Start { path: path.into(), reason: error.to_string() };
         // ESBMC runs in a folder of its own.
         let path = std::path::absolute(path).map_err(unreadable)?;
-        let mut esbmc = Self { path, version: String::new(), idle: Default::default() };
-        esbmc.version = esbmc.test_once(cache)?;
+        let mut esbmc = Self { path, banner: String::new(), idle: Default::default() };
+        esbmc.banner = esbmc.test_once(cache)?;
         Ok(esbmc)
     }
 }

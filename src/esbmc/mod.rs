@@ -17,7 +17,7 @@ use std::sync::Mutex;
 #[derive(Debug)]
 pub struct Esbmc {
     path: PathBuf,
-    version: String,
+    banner: String,
     idle: Mutex<Vec<supervisor::Supervisor>>,
 }
 
@@ -28,7 +28,12 @@ impl Esbmc {
 
     /// Such as `8.4.0`.
     pub fn version(&self) -> &str {
-        &self.version
+        self.banner.split_whitespace().nth(2).unwrap_or_default()
+    }
+
+    /// Such as `ESBMC version 8.4.0 64-bit x86_64 linux`.
+    pub fn banner(&self) -> &str {
+        &self.banner
     }
 }
 

@@ -26,9 +26,9 @@ pub fn read(output: &str, status: ExitStatus) -> Result<Answer, String> {
     }
 }
 
-/// The number in the banner.
-pub fn version(output: &str) -> Option<&str> {
-    output.lines().find_map(|line| line.strip_prefix("ESBMC version ")?.split_whitespace().next())
+/// The line that names the build.
+pub fn banner(output: &str) -> Option<&str> {
+    output.lines().find(|line| line.starts_with("ESBMC version "))
 }
 
 /// ESBMC, its solvers and the C++ runtime each have their own words for it.

@@ -35,19 +35,19 @@ int main(void) {
 const COUNTEREXAMPLE: [(&str, u64); 3] = [("level", 0x3FC0_0000), ("count", 0xFFFB), ("armed", 1)];
 
 impl Esbmc {
-    /// Tests this build unless it has passed before, and gives its version.
+    /// Tests this build unless it has passed before, and gives its banner.
     pub(super) fn test_once(&self, cache: Option<&Path>) -> Result<String, Error> {
         let record = cache.and_then(|cache| record_path(cache, &self.path).ok());
         let remembered = record.as_ref().and_then(|record| std::fs::read_to_string(record).ok());
-        if let Some(version) = remembered.filter(|version| !version.is_empty()) {
-            return Ok(version);
+        if let Some(banner) = remembered.filter(|text| super::output::banner(text).is_some()) {
+            return Ok(banner);
         }
-        let version = self.test()?;
+        let banner = self.test()?;
         if let Some(record) = record {
             // A cache that cannot be written only means that the test is run again.
-            let _ = remember(&record, &version);
+            let _ = remember(&record, &banner);
         }
-        Ok(version)
+        Ok(banner)
     }
 
     pub(super) fn test(&self) -> Result<String, Error> {
@@ -71,7 +71,7 @@ impl Esbmc {
         {
             return Err(unreliable("its counterexample to a false claim is wrong or unreadable".into()));
         }
-        Ok(super::output::version(&reply.output).unwrap_or("unknown").to_owned())
+        Ok(super::output::banner(&reply.output).unwrap_or("ESBMC version unknown").to_owned())
     }
 }
 
@@ -84,11 +84,11 @@ fn record_path(cache: &Path, program: &Path) -> io::Result<PathBuf> {
     Ok(cache.join("tested").join(format!("{digest:x}")))
 }
 
-fn remember(record: &Path, version: &str) -> io::Result<()> {
+fn remember(record: &Path, banner: &str) -> io::Result<()> {
     let folder = record.parent().ok_or(io::ErrorKind::NotFound)?;
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(version.as_bytes())?;
+    file.write_all(banner.as_bytes())?;
     file.persist(record)?;
     Ok(())
 }

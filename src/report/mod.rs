@@ -162,13 +162,17 @@ impl Report {
         junit::document("stc verify", &self.findings().map(case).collect_vec())
     }
 
-    /// `written at plant.st:21, 40`
+    /// `written at plant.st:21, 40`, or in a project of one file `written at lines 21, 40`
     fn writers(&self, spans: &[Span]) -> String {
         let sources = &self.project.sources;
         let lines = spans.iter().map(|span| (span.file, sources.file(span.file).line(span.start as usize)));
         let lines = lines.sorted().dedup().collect_vec();
         let in_file = |lines: &[(_, usize)]| {
-            format!("{}:{}", sources.file(lines[0].0).name, story::listed(lines.iter().map(|it| it.1), ", "))
+            let numbers = story::listed(lines.iter().map(|it| it.1), ", ");
+            match self.project.files().exactly_one().is_ok_and(|(only, _)| only == lines[0].0) {
+                true => format!("line{} {numbers}", if lines.len() > 1 { "s" } else { "" }),
+                false => format!("{}:{numbers}", sources.file(lines[0].0).name),
+            }
         };
         let places = lines.chunk_by(|a, b| a.0 == b.0).map(in_file).collect_vec();
         match places.is_empty() {

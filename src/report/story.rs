@@ -75,7 +75,8 @@ pub fn label(failure: &Failure) -> String {
         FailureKind::Fault(fault) => fault.describe().into(),
         FailureKind::Overflow => "the result does not fit".into(),
         FailureKind::Unmodelled(what) => format!("stc cannot follow {what}"),
-        FailureKind::Property => "here".into(),
+        FailureKind::Property if failure.instance.is_empty() => "the scan ends".into(),
+        FailureKind::Property => "reached".into(),
     };
     let values = listed(failure.values.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
     let part = |lead: &str, text: &str| if text.is_empty() { String::new() } else { format!("{lead}{text}") };

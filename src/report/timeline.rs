@@ -22,7 +22,7 @@ pub struct Column {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell<'a> {
     Steady(&'a Value),
-    /// It changes within the fold.
+    /// It changes within the fold, or so often that its values here were not kept.
     Changing,
     /// The scan did not get far enough to give it a value.
     Unset,
@@ -71,7 +71,9 @@ fn telling_scans(waves: &[Wave], scans: u64, width: usize) -> Vec<u64> {
 
 fn cell(wave: &Wave, column: Column) -> Cell<'_> {
     let changes_by = |scan| wave.changes.partition_point(|change| change.0 <= scan);
+    let is_in_gap = wave.gap.as_ref().is_some_and(|gap| gap.start <= column.last && column.first < gap.end);
     match (changes_by(column.first), changes_by(column.last)) {
+        _ if is_in_gap => Cell::Changing,
         (first, last) if first != last => Cell::Changing,
         (0, _) => Cell::Unset,
         (count, _) => Cell::Steady(&wave.changes[count - 1].1),
@@ -84,7 +86,7 @@ mod tests {
 
     fn wave(scans: impl IntoIterator<Item = u64>) -> Wave {
         let changes = scans.into_iter().map(|scan| (scan, Value::Int(scan.into()))).collect();
-        Wave { name: "x".into(), notation: None, is_input: false, changes }
+        Wave { name: "x".into(), notation: None, is_input: false, changes, gap: None }
     }
 
     #[test]
@@ -102,6 +104,16 @@ mod tests {
         for (column, cell) in timeline.columns.iter().zip(&timeline.rows[0].1) {
             assert_eq!(column.is_fold(), *cell == Cell::Changing);
         }
+    }
+
+    #[test]
+    fn a_thinned_wave_shows_no_stale_value() {
+        let mut counter = wave(1..=9000);
+        counter.thin();
+        let trace = Trace { scans: 9000, tick: 1, waves: vec![counter, wave([1, 4000])] };
+        let timeline = Timeline::of(&trace, 12, 9);
+        let at = |scan| timeline.rows[0].1[timeline.columns.iter().position(|it| it.first == scan).unwrap()];
+        assert_eq!([at(4000), at(9000)], [Cell::Changing, Cell::Steady(&Value::Int(9000))]);
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub fn csv(trace: &Trace) -> io::Result<Vec<u8>> {
     };
     let mut written = 0;
     for (scan, changes) in &in_order(&trace.waves).chunk_by(|change| change.0) {
-        changes.for_each(|(_, wave, value)| cells[wave] = value.to_string());
+        changes.for_each(|(_, wave, value)| cells[wave] = value.map(Value::to_string).unwrap_or_default());
         write_row(scan, &cells)?;
         written = scan;
     }
@@ -41,7 +41,11 @@ pub fn vcd(trace: &Trace) -> io::Result<Vec<u8>> {
     for (scan, changes) in &in_order(&trace.waves).chunk_by(|change| change.0) {
         writer.timestamp(scan.saturating_sub(1).saturating_mul(step))?;
         for (_, wave, value) in changes {
-            change(&mut writer, codes[wave], &trace.waves[wave], value)?;
+            let (code, wave) = (codes[wave], &trace.waves[wave]);
+            match value {
+                Some(value) => change(&mut writer, code, wave, value),
+                None => unknown(&mut writer, code, wave),
+            }?;
         }
     }
     // Viewers draw up to the last timestamp, so this gives the last scan its width.
@@ -49,12 +53,13 @@ pub fn vcd(trace: &Trace) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// Every change as its scan, the index of its wave and its value.
-fn in_order(waves: &[Wave]) -> impl Iterator<Item = (u64, usize, &Value)> {
-    let changes = waves.iter().enumerate();
-    changes
-        .map(|(index, wave)| wave.changes.iter().map(move |(scan, value)| (*scan, index, value)))
-        .kmerge_by(|a, b| (a.0, a.1) < (b.0, b.1))
+/// Every change as its scan, the index of its wave and its value. A gap is a change to no value.
+fn in_order(waves: &[Wave]) -> impl Iterator<Item = (u64, usize, Option<&Value>)> {
+    let changes = waves.iter().enumerate().map(|(index, wave)| {
+        let known = wave.changes.iter().map(move |(scan, value)| (*scan, index, Some(value)));
+        known.merge_by(wave.gap.iter().map(move |gap| (gap.start, index, None)), |a, b| a.0 <= b.0)
+    });
+    changes.kmerge_by(|a, b| (a.0, a.1) < (b.0, b.1))
 }
 
 /// The coarsest unit that divides a tick, and the tick in that unit.
@@ -110,4 +115,12 @@ fn change(writer: &mut Writer<impl io::Write>, code: IdCode, wave: &Wave, value:
     };
     let width = shape(wave).1.min(Bits::BITS - bits.leading_zeros()).max(1);
     writer.change_vector(code, (0..width).rev().map(|bit| (bits >> bit & 1 == 1).into()))
+}
+
+fn unknown(writer: &mut Writer<impl io::Write>, code: IdCode, wave: &Wave) -> io::Result<()> {
+    match shape(wave).0 {
+        VarType::Real => writer.change_real(code, f64::NAN),
+        VarType::String => writer.change_string(code, "?"),
+        _ => writer.change_vector(code, [vcd::Value::X]),
+    }
 }

@@ -61,4 +61,16 @@ pub struct Wave {
     pub is_input: bool,
     /// The scan, from one, and the value from then on.
     pub changes: Vec<(u64, Value)>,
+    /// The scans whose changes were dropped for want of room.
+    pub gap: Option<std::ops::Range<u64>>,
+}
+
+impl Wave {
+    /// Drops the middle half of the changes. A run is understood from how it starts and how it ends.
+    pub fn thin(&mut self) {
+        let dropped = self.changes.len() / 4..self.changes.len() * 3 / 4;
+        let start = self.gap.as_ref().map_or(self.changes[dropped.start].0, |gap| gap.start);
+        self.gap = Some(start..self.changes[dropped.end].0);
+        self.changes.drain(dropped);
+    }
 }

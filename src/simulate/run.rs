@@ -130,7 +130,7 @@ pub struct Recorder {
     signals: Vec<Signal>,
     /// The bits that each scalar had last.
     last: Vec<Option<u64>>,
-    /// A wave stops at this many changes.
+    /// A wave is thinned at this many changes.
     pub most_changes: usize,
     pub trace: Trace,
 }
@@ -148,6 +148,7 @@ impl Recorder {
             },
             is_input: inputs.contains(signal.name.as_str()),
             changes: Vec::new(),
+            gap: None,
         });
         let trace = Trace { scans: 0, tick: plant.model.tick, waves: waves.collect() };
         Self { last: vec![None; signals.len()], signals, most_changes: usize::MAX, trace }
@@ -157,7 +158,7 @@ impl Recorder {
         self.trace.scans = scan;
         for ((signal, last), wave) in self.signals.iter().zip(&mut self.last).zip(&mut self.trace.waves) {
             if wave.changes.len() >= self.most_changes {
-                continue;
+                wave.thin();
             }
             if let Source::Scalar(notation, term) = &signal.source {
                 let bits = machine.eval(term);

@@ -9,7 +9,7 @@ use crate::verify::{self, SolverCall, Verdict};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::SystemTime;
 
 /// Lines kept at each end of a counterexample. The scans between them are much alike.
@@ -49,21 +49,20 @@ pub fn record(question: &Question, runs: &[Run]) -> Json {
 
 /// Names one build of ESBMC: its version and, if it lies in a checkout, the commit.
 pub fn tool(esbmc: Option<&Esbmc>) -> Json {
-    let printed = |command: &mut Command| {
-        let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
-        Some(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned())
-    };
-    let path = esbmc.map(Esbmc::path);
-    let raw = path.and_then(|path| printed(Command::new(path).arg("--version")));
-    let head =
-        |folder| printed(Command::new("git").arg("-C").arg(folder).args(["rev-parse", "--short", "HEAD"]));
+    let (path, banner) = esbmc.map(|esbmc| (esbmc.path(), esbmc.banner())).unzip();
     json!({
         "path": path.map(Path::to_string_lossy),
-        "raw": raw,
-        "commit": path.and_then(Path::parent).and_then(head),
+        "raw": banner,
+        "commit": path.and_then(Path::parent).and_then(commit),
         "version": esbmc.map(Esbmc::version),
-        "platform": raw.as_ref().and_then(|raw| raw.split_once("-bit ")).map(|parts| parts.1),
+        "platform": banner.and_then(|banner| banner.split_once("-bit ")).map(|parts| parts.1),
     })
+}
+
+fn commit(folder: &Path) -> Option<String> {
+    let output =
+        Command::new("git").args(["rev-parse", "--short", "HEAD"]).current_dir(folder).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// `2026-08-27T10:54:27Z`

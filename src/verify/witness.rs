@@ -17,7 +17,7 @@ const WORK: u64 = 100_000_000;
 /// Without such a write a failure may come this many scans later.
 const PATIENCE: u64 = 2000;
 const MOST_WAVES: usize = 24;
-const MOST_CHANGES: usize = 200_000;
+const MOST_CHANGES: usize = 40_000;
 const MOST_TIMERS: usize = 8;
 
 /// Why a run of a slice is no witness.

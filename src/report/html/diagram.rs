@@ -23,10 +23,10 @@ pub fn draw(trace: &Trace) -> Markup {
             }
         }
         p.quiet {
-            "Values at the end of each scan; inputs are " span.input { "blue" } "."
-            @if timeline.columns.iter().any(|column| column.is_fold()) {
-                " Columns headed ⋯ are folded, and a hatched value changes inside its fold."
-            }
+            "Values at the end of each scan."
+            @if timeline.rows.iter().any(|row| row.0.is_input) { " Inputs are " span.input { "blue" } "." }
+            @if timeline.columns.iter().any(|column| column.is_fold()) { " A column headed ⋯ folds many scans." }
+            @if timeline.rows.iter().any(|row| row.1.contains(&Cell::Changing)) { " A hatched value is changing." }
             @if timeline.omitted > 0 { " The VCD file has " (counted(timeline.omitted as u64, "more variable")) "." }
         }
     }
