@@ -1,0 +1,7 @@
+format_version: "2.0"
+input_files:
+  - "../../motor_control/gear_ratio/clean.st"
+  - "../../motor_control/gear_ratio/props.yaml"
+properties:
+  - property_file: "../all-hold.prp"
+    expected_verdict: true

@@ -1,0 +1,7 @@
+format_version: "2.0"
+input_files:
+  - "../../hvac/heater_interface/bomb.st"
+  - "../../hvac/heater_interface/props.yaml"
+properties:
+  - property_file: "../all-hold.prp"
+    expected_verdict: false

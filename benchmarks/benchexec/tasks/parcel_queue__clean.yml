@@ -1,0 +1,7 @@
+format_version: "2.0"
+input_files:
+  - "../../packaging/parcel_queue/clean.st"
+  - "../../packaging/parcel_queue/props.yaml"
+properties:
+  - property_file: "../all-hold.prp"
+    expected_verdict: true

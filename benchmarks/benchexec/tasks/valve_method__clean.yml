@@ -1,0 +1,7 @@
+format_version: "2.0"
+input_files:
+  - "../../chemical_batch/valve_method/clean.st"
+  - "../../chemical_batch/valve_method/props.yaml"
+properties:
+  - property_file: "../all-hold.prp"
+    expected_verdict: true
