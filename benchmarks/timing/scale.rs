@@ -2,7 +2,7 @@
 
 use crate::measure::measure;
 use crate::support::{self, Project};
-use crate::{Setting, generate};
+use crate::{Setting, generate, verdicts};
 
 pub fn translate(setting: &Setting) {
     let small = support::repository("benchmarks/water_treatment/three_stage_plant/bomb.st");
@@ -23,13 +23,17 @@ pub fn translate(setting: &Setting) {
 }
 
 pub fn plant(_: &Setting) {
-    println!("{:>9} {:>20}  method", "instances", "stc verify");
+    println!("{:>9} {:>30}  method", "instances", "stc verify");
     for instances in [200, 2_000] {
         let (program, properties) = generate::conveyors(instances);
         let project = Project::new(&[("plant.st", &program), ("props.yaml", &properties)]);
         let arguments = ["verify", "plant.st", "--props", "props.yaml", "--json"];
-        let stc = measure(&mut project.stc_command(&arguments)).succeeded();
-        println!("{instances:9} {stc}  {}", crate::verdicts::methods(&stc).join(", "));
+        let stc = measure(&mut project.stc_command(&arguments));
+        println!(
+            "{instances:9} {:>9} {stc}  {}",
+            verdicts::verdict(&stc),
+            verdicts::methods(&stc).join(", ")
+        );
     }
 }
 

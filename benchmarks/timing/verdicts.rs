@@ -72,7 +72,7 @@ fn verify(task: &Variant, engine: &str) -> Sample {
     measure(stc.arg(&task.program).arg("--props").arg(&task.properties))
 }
 
-fn verdict(run: &Sample) -> &'static str {
+pub fn verdict(run: &Sample) -> &'static str {
     match run.status {
         Some(0) => "SAFE",
         Some(1) => "VIOLATION",
