@@ -69,7 +69,11 @@ pub fn run(args: Args) -> Result<Status, Error> {
         Language::C => c_files(&args, &mut project)?,
         Language::St => {
             let unit = args.source.review(&project, Some(&project.unit))?;
-            vec![("program.st".into(), stc_grammar::print::unit(unit).into())]
+            let mut text = stc_grammar::print::unit(unit);
+            if !project.choice.is_open {
+                text.insert_str(0, &format!("{}\n\n", stc::import::heading(project.choice.target)));
+            }
+            vec![("program.st".into(), text.into())]
         }
     };
     let Some(folder) = &args.out else { return output::print(&files[0].1).map(|()| Status::Done) };

@@ -92,12 +92,15 @@ struct Loader<'a> {
     seen: FxHashSet<PathBuf>,
     loaded: Loaded,
     schedule: Schedule,
+    /// A file says that it is for MatIEC and uses what only CODESYS has. A comment is easily forged, so
+    /// a proof must then hold on both.
+    target_disputed: bool,
 }
 
 impl<'a> Loader<'a> {
     fn new(sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         let (options, plcopen, seen, loaded, schedule) = Default::default();
-        Self { sources, diagnostics, options, plcopen, seen, loaded, schedule }
+        Self { sources, diagnostics, options, plcopen, seen, loaded, schedule, target_disputed: false }
     }
 
     fn path(&mut self, path: &Path) {
@@ -151,7 +154,13 @@ impl<'a> Loader<'a> {
         let format = Format::of(path, &text);
         match format {
             Format::Text => {
-                let unit = stc_grammar::parse_unit(whole, &self.options, self.diagnostics);
+                let mut unit = stc_grammar::parse_unit(whole, &self.options, self.diagnostics);
+                let named =
+                    [Target::Matiec, Target::Codesys].into_iter().find(|it| text.starts_with(&heading(*it)));
+                if let Some(target) = named {
+                    self.target_disputed |= target == Target::Matiec && unit.codesys_only.take().is_some();
+                    self.note(Some((target, format!("the first line of {} says so", path.display()))));
+                }
                 self.with_includes(unit, path);
             }
             Format::Rungs => self.loaded.unit.items.push(Item::Pou(rungs::read(whole, self.diagnostics))),
@@ -239,6 +248,7 @@ impl<'a> Loader<'a> {
         if items.iter().any(|item| matches!(item, Item::Configuration(_))) {
             self.note(Some((Target::Matiec, "the source has a CONFIGURATION".to_owned())));
         }
+        self.loaded.evidence.take_if(|(target, _)| self.target_disputed && *target == Target::Matiec);
         library::mark_external(&mut items);
         self.loaded.unit.items = items;
         // A tree with syntax errors has holes, which would be reported again as other mistakes.
@@ -247,6 +257,12 @@ impl<'a> Loader<'a> {
         }
         self.loaded
     }
+}
+
+/// The first line of printed ST. Its syntax alone could point to another target than its source had:
+/// a ladder's jump becomes `JMP`, and a CODESYS export may use nothing of CODESYS's.
+pub fn heading(target: Target) -> String {
+    format!("(* stc target: {} *)", target.name())
 }
 
 fn folder(file: &Path) -> &Path {

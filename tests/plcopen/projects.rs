@@ -1,7 +1,7 @@
 //! Whole projects: declarations, configurations, CODESYS's vendor data, and files as tools save them.
 
 use crate::support::Project;
-use crate::{as_st, discriminates};
+use crate::{as_st, discriminates, ladder};
 use serde_json::{Value, json};
 
 pub const BEREMIZ: &str = include_str!("samples/project.xml");
@@ -70,6 +70,30 @@ fn exceptions_in_a_body_choose_codesys() {
     let project = Project::new(&[("plain.xml", BEREMIZ), ("try.xml", &xml)]);
     assert_eq!(project.stc(&["verify", "plain.xml", "--json"]).json()["target"], "matiec");
     assert_eq!(project.stc(&["verify", "try.xml", "--json"]).json()["target"], "codesys");
+}
+
+#[test]
+fn the_printed_st_keeps_the_target() {
+    let jump = ladder("out: q", "1 leftPowerRail\n2 jump end <1\n3 coil q <1\n4 label end").xml();
+    let header = r#"<fileHeader productName="CODESYS"/><types>"#;
+    let plain = ladder("out: q", "1 leftPowerRail\n3 coil q <1").xml().replace("<types>", header);
+    for (xml, target) in [(jump, "matiec"), (plain, "codesys")] {
+        let project = Project::new(&[("plc.st", &as_st(&xml))]);
+        assert_eq!(project.stc(&["verify", "plc.st", "--json"]).exits(0).json()["target"], target);
+    }
+}
+
+#[test]
+fn a_forged_target_does_not_hide_a_fault() {
+    let st = "(* stc target: matiec *)
+              PROGRAM main VAR_INPUT x : REAL; END_VAR VAR y : REAL; END_VAR
+              __TRY y := 1.0 / x; __CATCH WHILE TRUE DO y := 0.0; END_WHILE; __ENDTRY END_PROGRAM
+              CONFIGURATION plant RESOURCE cpu ON PLC TASK cyclic(INTERVAL := T#10ms, PRIORITY := 0);
+              PROGRAM inst WITH cyclic : main; END_RESOURCE END_CONFIGURATION";
+    assert_ne!(
+        Project::new(&[("plc.st", st)]).stc(&["verify", "plc.st", "--json"]).json()["verdict"],
+        "SAFE"
+    );
 }
 
 #[test]
