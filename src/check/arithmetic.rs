@@ -45,7 +45,7 @@ fn as_real(literal: &Operand) -> Option<(f64, f32)> {
 }
 
 /// Computes with two literals, which gives another. Division by zero is left to fault.
-fn fold(op: BinOp, left: &Operand, right: &Operand) -> Option<Operand> {
+pub(super) fn fold(op: BinOp, left: &Operand, right: &Operand) -> Option<Operand> {
     if let (&Operand::Int(a), &Operand::Int(b), false) = (left, right, op == BinOp::Pow) {
         let result = match op {
             BinOp::Add => a.checked_add(b),
@@ -108,9 +108,6 @@ impl Body<'_, '_> {
         hint: Option<TypeId>,
         span: Span,
     ) -> Checked<Operand> {
-        if let Some(result) = fold(op, &left, &right) {
-            return Ok(result);
-        }
         let classes = [self.class_of(&left), self.class_of(&right)];
         if classes.iter().any(|class| matches!(class, Some(Class::Pointer(_))))
             && matches!(op, BinOp::Add | BinOp::Sub)
@@ -199,9 +196,6 @@ impl Body<'_, '_> {
         hint: Option<TypeId>,
         span: Span,
     ) -> Checked<Operand> {
-        if let Some(result) = fold(BinOp::Pow, &base, &exponent) {
-            return Ok(result);
-        }
         let common = self.common_type(&[&base, &exponent], hint, "**", span)?;
         if !matches!(self.cx.types.class(common), Class::Integer(_) | Class::Real(_)) {
             return self.bad_operands("**", &[&base, &exponent], span);
@@ -258,9 +252,6 @@ impl Body<'_, '_> {
         hint: Option<TypeId>,
         span: Span,
     ) -> Checked<Operand> {
-        if let Some(result) = fold(op, &left, &right) {
-            return Ok(result);
-        }
         let integers = [&left, &right].map(|operand| operand.ty().and_then(|ty| self.cx.types.integer(ty)));
         let is_mask =
             |literal, scalar: Scalar| fits(literal, Scalar::integer(scalar.bits(), !scalar.is_signed()));

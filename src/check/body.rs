@@ -1,5 +1,6 @@
 //! The state of lowering one routine: its scope, its temporaries and the statements so far.
 
+use super::infer::FirstStores;
 use super::jumps::Destination;
 use super::monitor::Observer;
 use super::scope::{Scope, ScopeId};
@@ -20,6 +21,8 @@ pub(super) struct Body<'c, 'a> {
     pub routine: Option<RoutineId>,
     /// All statements of the routine.
     pub code: &'a [ast::Stmt],
+    /// Filled when a variable is first read before it has a type.
+    pub first_stores: FirstStores<'a>,
     /// The variables whose first store is being tried, to learn their types.
     pub inferring: Vec<VarId>,
     pub out: Vec<Stmt>,
@@ -60,6 +63,7 @@ impl<'c, 'a> Body<'c, 'a> {
             owner,
             routine,
             code: &[],
+            first_stores: FirstStores::default(),
             inferring: Vec::new(),
             out: Vec::new(),
             span,

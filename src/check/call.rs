@@ -10,7 +10,7 @@ use super::pointer::field;
 use super::scope::{Declared, Symbol};
 use super::stub::StubPath;
 use super::types::{BOOL, Class};
-use super::variable::{Home, is_parameter};
+use super::variable::{Home, VarId};
 use super::{Checked, codes, standard};
 use crate::ir::{Call, Place, PouId, PouKind, StmtKind, Term, TypeId};
 use stc_grammar::Span;
@@ -116,17 +116,7 @@ impl Body<'_, '_> {
         caller: Caller,
     ) -> Checked<()> {
         let (scope, name) = (self.cx.open_pou(pou)?, self.cx.pous[pou].name.clone());
-        let mut pins = Vec::new();
-        for ancestor in self.cx.lineage(pou)? {
-            pins.extend(
-                self.cx
-                    .pou_info(ancestor)
-                    .vars
-                    .iter()
-                    .copied()
-                    .filter(|&var| is_parameter(self.cx.var(var).section)),
-            );
-        }
+        let pins = self.cx.pou_info(pou).pins.clone();
         let ordered = pins.iter().filter_map(|&var| self.cx.var(var).home).collect();
         let (known, foreign) = self.split_inherited(scope, args);
         let connections =
@@ -176,7 +166,7 @@ impl Body<'_, '_> {
 
     fn require_in_outs(
         &mut self,
-        pins: &[super::variable::VarId],
+        pins: &[VarId],
         connections: &[Connection<'_>],
         callee: &ast::Name,
     ) -> Checked<()> {

@@ -12,16 +12,6 @@ use stc_grammar::ast::TimeKind;
 
 const DAY: i64 = 86_400 * SECOND;
 
-/// How the library's helpers spell a time type.
-fn time_name(kind: TimeKind) -> &'static str {
-    match kind {
-        TimeKind::Duration => "TIME",
-        TimeKind::Date => "DATE",
-        TimeKind::TimeOfDay => "TOD",
-        TimeKind::DateAndTime => "DT",
-    }
-}
-
 impl Body<'_, '_> {
     /// Converts an operand, which has or converts implicitly to type `from`.
     pub fn cast(&mut self, operand: Operand, from: TypeId, to: TypeId, span: Span) -> Checked<Operand> {
@@ -132,14 +122,11 @@ impl Body<'_, '_> {
     fn format(&mut self, term: Term, from: TypeId, wide: bool, span: Span) -> Checked<Operand> {
         let types = &self.cx.types;
         let (name, term, ty) = match types.class(from) {
-            Class::Time(clock) => {
-                let long = if from == types.time(clock.kind, false) { "" } else { "L" };
-                (
-                    format!("{long}{}", time_name(clock.kind)),
-                    term.cast(Scalar::I64).with(BinOp::Mul, clock.unit.into()),
-                    LINT,
-                )
-            }
+            Class::Time(clock) => (
+                types.describe(types.base(from)),
+                term.cast(Scalar::I64).with(BinOp::Mul, clock.unit.into()),
+                LINT,
+            ),
             _ => {
                 let ty = match term.ty {
                     Scalar::Bool | Scalar::F32 | Scalar::F64 => number(term.ty),
@@ -187,16 +174,18 @@ impl Body<'_, '_> {
         if wide {
             text = self.call_runtime("__WSTRING_TO_STRING", vec![text], span)?;
         }
-        let (name, ty) = match class {
+        let ty = match class {
             Class::Text { wide: true, .. } => {
                 return self.call_runtime("__STRING_TO_WSTRING", vec![text], span);
             }
             Class::Text { .. } => return Ok(text),
-            Class::Bool => ("BOOL", to),
-            Class::Real(_) => ("LREAL", LREAL),
-            Class::Time(clock) => (time_name(clock.kind), LINT),
-            _ => ("LINT", LINT),
+            Class::Bool => to,
+            Class::Real(_) => LREAL,
+            _ => LINT,
         };
+        // The helpers for times give nanoseconds.
+        let named = if let Class::Time(clock) = class { self.cx.types.time(clock.kind, false) } else { ty };
+        let name = self.cx.types.describe(named);
         let parsed = self.call_runtime(&format!("__STRING_TO_{name}"), vec![text], span)?;
         let term = self.term(parsed, ty, span)?;
         Ok(Operand::Scalar(

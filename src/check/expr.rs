@@ -1,5 +1,6 @@
 //! Expressions. Each gives a pure operand, after emitting whatever can fault, call or store.
 
+use super::arithmetic::fold;
 use super::body::{Body, read};
 use super::index::bit_of;
 use super::name::Named;
@@ -42,7 +43,12 @@ impl Body<'_, '_> {
             ExprKind::Unary(op, operand) => {
                 let operand = self.expr(operand, hint)?;
                 match op {
-                    UnaryOp::Plus => self.arithmetic(BinOp::Add, Operand::Int(0), operand, hint, span),
+                    UnaryOp::Plus
+                        if matches!(self.class_of(&operand), Some(Class::Real(_) | Class::Time(_))) =>
+                    {
+                        Ok(operand)
+                    }
+                    UnaryOp::Plus => self.operate(BinOp::Add, Operand::Int(0), operand, hint, span),
                     UnaryOp::Minus => self.negative(operand, span),
                     UnaryOp::Not => self.complement(operand, hint, span),
                 }
@@ -220,6 +226,9 @@ impl Body<'_, '_> {
         hint: Option<TypeId>,
         span: Span,
     ) -> Checked<Operand> {
+        if let Some(result) = fold(op, &left, &right) {
+            return Ok(result);
+        }
         match op {
             BinOp::And | BinOp::Or | BinOp::Xor => self.bitwise(op, left, right, hint, span),
             BinOp::Pow => self.power(left, right, hint, span),

@@ -4,33 +4,35 @@
 //! taking whatever type the rest of the statement suggests.
 
 use super::body::Body;
+use super::name::{Access, Named};
 use super::operand::Operand;
 use super::stmt::inner_statements;
 use super::stub::Unknown;
 use super::types::BOOL;
 use super::variable::VarId;
-use super::{Checked, codes};
+use super::{Checked, codes, limits};
 use crate::ir::{Place, TypeId};
+use rustc_hash::FxHashMap;
 use stc_grammar::Span;
-use stc_grammar::ast::{Arg, Expr, ExprKind, Name, Stmt, StmtKind};
+use stc_grammar::ast::{Arg, ExprKind, Name, Stmt, StmtKind};
 
-fn is_named(expr: &Expr, wanted: &Name) -> bool {
-    matches!(&expr.kind, ExprKind::Name(name) if name == wanted)
-}
+/// For each bare name, the first statement that stores in it.
+pub(super) type FirstStores<'s> = FxHashMap<&'s Name, &'s Stmt>;
 
-fn has_output_to(expr: &Expr, name: &Name) -> bool {
-    let is_output =
-        |arg: &Arg| matches!(arg, Arg::Output { target: Some(target), .. } if is_named(target, name));
-    matches!(&expr.kind, ExprKind::Call(_, args) if args.iter().any(is_output))
-}
-
-fn first_store<'s>(stmt: &'s Stmt, name: &Name) -> Option<&'s Stmt> {
-    match &stmt.kind {
-        StmtKind::Assign { target, value, .. } => {
-            (is_named(target, name) || has_output_to(value, name)).then_some(stmt)
+fn note_stores<'s>(stmt: &'s Stmt, stores: &mut FirstStores<'s>) {
+    let (target, value) = match &stmt.kind {
+        StmtKind::Assign { target, value, .. } => (Some(target), value),
+        StmtKind::Expr(call) => (None, call),
+        _ => return inner_statements(stmt).for_each(|stmt| note_stores(stmt, stores)),
+    };
+    let args = if let ExprKind::Call(_, args) = &value.kind { &args[..] } else { &[] };
+    let outputs = args
+        .iter()
+        .filter_map(|arg| if let Arg::Output { target, .. } = arg { target.as_ref() } else { None });
+    for target in target.into_iter().chain(outputs) {
+        if let ExprKind::Name(name) = &target.kind {
+            stores.entry(name).or_insert(stmt);
         }
-        StmtKind::Expr(call) => has_output_to(call, name).then_some(stmt),
-        _ => inner_statements(stmt).find_map(|stmt| first_store(stmt, name)),
     }
 }
 
@@ -54,8 +56,11 @@ impl Body<'_, '_> {
             return Ok(Operand::Unknown(Unknown::lost_wire()));
         }
         let name = &self.cx.var(var).decl.name.name;
-        if let Some(store) = self.code.iter().find_map(|stmt| first_store(stmt, name)) {
-            super::limits::DECLARATION_DEPTH.admit(self.cx, self.inferring.len() as u128, span)?;
+        if self.first_stores.is_empty() {
+            self.code.iter().for_each(|stmt| note_stores(stmt, &mut self.first_stores));
+        }
+        if let Some(&store) = self.first_stores.get(name) {
+            limits::DECLARATION_DEPTH.admit(self.cx, self.inferring.len() as u128, span)?;
             self.inferring.push(var);
             let tried = self.capture(|body| match &store.kind {
                 StmtKind::Assign { op, target, value } => body.assign_statement(*op, target, value),
@@ -70,6 +75,6 @@ impl Body<'_, '_> {
             return self.cx.fail(codes::MISMATCH.at(span, "nothing gives this value a type"));
         }
         let place = self.var_place(var)?;
-        self.read(super::name::Named::Place(place, super::name::Access::Free), hint, span)
+        self.read(Named::Place(place, Access::Free), hint, span)
     }
 }

@@ -32,6 +32,7 @@ impl Checker<'_> {
                         .fail(codes::INHERITANCE.at(dotted(path).span, "a block extends only one other"));
                 }
                 self.pous[pou].members = self.pous[ancestor].members.clone();
+                self.pou_info_mut(pou).pins = self.pou_info(ancestor).pins.clone();
             }
         }
         self.names.scopes[scope].bases = bases.into_iter().unique().collect();

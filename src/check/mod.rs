@@ -260,7 +260,7 @@ impl<'a> Checker<'a> {
         self.diagnostics.dedup();
         diagnostics.append(&mut self.diagnostics);
         let Self { target, types, pous, routines, globals, failed, .. } = self;
-        (!failed).then(|| Program {
+        (!failed).then_some(Program {
             target,
             types: types.all,
             pous,

@@ -195,11 +195,9 @@ impl Body<'_, '_> {
     }
 
     pub fn enumerator(&self, ty: TypeId, name: &Name) -> Option<Operand> {
-        let TypeKind::Enum { scalar, members } = self.cx.types.kind(ty) else { return None };
-        members
-            .iter()
-            .find(|member| member.0 == *name)
-            .map(|member| Operand::Scalar(Term::constant(*scalar, member.1), ty))
+        let &TypeKind::Enum { scalar, .. } = self.cx.types.kind(ty) else { return None };
+        let &bits = self.cx.type_info.get(&self.cx.types.base(ty))?.members.get(name)?;
+        Some(Operand::Scalar(Term::constant(scalar, bits), ty))
     }
 
     fn bare_enumerator(&mut self, name: &Ident) -> Checked<Option<Operand>> {

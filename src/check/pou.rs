@@ -2,7 +2,7 @@
 
 use super::scope::{Property, ScopeId, Symbol};
 use super::types::{BOOL, DINT};
-use super::variable::{Home, VarId, declarations, entry, made};
+use super::variable::{Home, VarId, declarations, entry, is_parameter, made};
 use super::{Checked, Checker, Lazy, Work};
 use crate::ir::{
     self, Constant, GlobalId, Origin, PouId, PouKind, RoutineId, RoutineKind, TypeId, TypeKind, Variable,
@@ -20,6 +20,8 @@ pub(super) struct PouInfo<'a> {
     pub scope: Lazy<ScopeId>,
     /// The members that it declares itself, VAR_INST included.
     pub vars: Vec<VarId>,
+    /// Its parameters, the inherited ones first.
+    pub pins: Vec<VarId>,
     /// Its own methods, accessors and actions.
     pub methods: Vec<RoutineId>,
     pub enable: Enable,
@@ -99,6 +101,7 @@ impl<'a> Checker<'a> {
             ty,
             scope,
             vars,
+            pins: Vec::new(),
             methods,
             enable,
             singleton: None,
@@ -212,6 +215,7 @@ impl<'a> Checker<'a> {
         self.pous[pou].members.push(entry(name, block, decl));
         let var = self.add_var(block, decl, scope, home);
         self.pou_info_mut(pou).vars.push(var);
+        self.pou_info_mut(pou).pins.extend(is_parameter(block.section).then_some(var));
     }
 
     fn declare_routines(&mut self, pou: PouId, syntax: &'a ast::Pou, scope: ScopeId) {

@@ -9,9 +9,9 @@ use super::scope::{Declared, Enumeration, ScopeId, Symbol};
 use super::types::{BYTE, Class, LINT, Shape, element_count};
 use super::variable::VarId;
 use super::{Checked, Checker, Lazy, Work, codes, limits};
-use crate::ir::{PouKind, Scalar, TypeId, TypeKind};
+use crate::ir::{Bits, PouKind, Scalar, TypeId, TypeKind};
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use stc_grammar::Span;
 use stc_grammar::ast::{self, Expr, Ident, Initializer, Name, TypeExpr};
 use std::rc::Rc;
@@ -38,6 +38,7 @@ pub(super) struct TypeInfo<'a> {
     pub pack: Option<u32>,
     /// `TO_STRING` gives the names of its members, under the attribute `to_string`.
     pub spelt: bool,
+    pub members: FxHashMap<Name, Bits>,
     pub fields: Lazy<Rc<Fields>>,
     pub layout: Lazy<Layout>,
     pub default: Lazy<Rc<Initial>>,
@@ -283,7 +284,10 @@ impl<'a> Checker<'a> {
             members.push((name.name.clone(), scalar.of_int(next)));
             next += 1;
         }
-        Ok(self.types.add(None, TypeKind::Enum { scalar, members }))
+        let by_name = members.iter().cloned().collect();
+        let ty = self.types.add(None, TypeKind::Enum { scalar, members });
+        self.info(ty).members = by_name;
+        Ok(ty)
     }
 
     /// The fields of a structure, those of its base first. Any other type has none.

@@ -8,11 +8,12 @@ use crate::check::pointer::address;
 use crate::check::scope::Declared;
 use crate::check::stub::Unknown;
 use crate::check::types::{Class, DINT, LINT};
+use crate::check::variable::{Home, made};
 use crate::check::{Checked, Failed, codes};
-use crate::ir::{BinOp, Read, Scalar, Term, TypeId};
+use crate::ir::{BinOp, Constant, GlobalId, Place, Read, Scalar, Term, TypeId, Variable};
 use itertools::Itertools;
 use stc_grammar::Span;
-use stc_grammar::ast::{Expr, ExprKind, Ident};
+use stc_grammar::ast::{Expr, ExprKind, Ident, Section};
 
 impl Body<'_, '_> {
     pub(super) fn intrinsic(
@@ -54,7 +55,9 @@ impl Body<'_, '_> {
             Named::Stub(_) | Named::Value(Operand::Unknown(_)) => {
                 return Ok(Operand::Unknown(Unknown::external()));
             }
-            Named::Value(text @ Operand::Text { .. }) => self.static_text(text, variable.span)?,
+            Named::Value(Operand::Text { wide, characters }) => {
+                self.static_text(wide, characters, variable.span)?
+            }
             Named::Declared(Declared::Decl(decl)) if let Some(program) = self.as_program(decl)? => {
                 self.program_instance(program)?
             }
@@ -67,23 +70,13 @@ impl Body<'_, '_> {
     }
 
     /// A constant global that holds a string literal, so that it has an address.
-    fn static_text(&mut self, text: Operand, span: Span) -> Checked<crate::ir::Place> {
-        let Operand::Text { wide, characters } = text else { return Err(Failed) };
+    fn static_text(&mut self, wide: bool, characters: Vec<u16>, span: Span) -> Checked<Place> {
         let ty = self.cx.types.string(wide, characters.len().max(1) as u32);
-        let global = crate::check::variable::made(
-            format!("__text{}", self.cx.globals.len()),
-            ty,
-            stc_grammar::ast::Section::Global,
-            span,
-        );
-        let global = crate::ir::Variable {
-            init: crate::ir::Constant::Text(characters),
-            initialised: true,
-            constant: true,
-            ..global
-        };
-        let global = crate::ir::GlobalId::push(&mut self.cx.globals, global);
-        self.home_place(crate::check::variable::Home::Global(global))
+        let global = made(format!("__text{}", self.cx.globals.len()), ty, Section::Global, span);
+        let global =
+            Variable { init: Constant::Text(characters), initialised: true, constant: true, ..global };
+        let global = GlobalId::push(&mut self.cx.globals, global);
+        self.home_place(Home::Global(global))
     }
 
     /// The size of a type, or of an expression, which is not evaluated.

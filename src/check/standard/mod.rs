@@ -11,7 +11,7 @@ use super::body::{Body, read};
 use super::operand::Operand;
 use super::types::{BOOL, Class};
 use super::{Checked, codes};
-use crate::ir::{BinOp, Scalar, Term, TypeId};
+use crate::ir::{BinOp, Scalar, Stmt, Term, TypeId, Value};
 use stc_grammar::Span;
 use stc_grammar::ast::{Arg, Expr, Ident, Name};
 use table::{Family, Function};
@@ -117,12 +117,16 @@ impl Body<'_, '_> {
     fn gate(
         &mut self,
         enabled: Term,
-        code: Vec<crate::ir::Stmt>,
+        code: Vec<Stmt>,
         (result, ok): Outcome,
         call: &Application<'_>,
     ) -> Checked<Outcome> {
         let ty = self.natural_type(&result, call.hint)?;
-        if let (true, Operand::Scalar(term, _), crate::ir::Value::Scalar(default)) =
+        let result = match result {
+            Operand::Int(_) | Operand::Real(..) => Operand::Scalar(self.term(result, ty, call.span)?, ty),
+            result => result,
+        };
+        if let (true, Operand::Scalar(term, _), Value::Scalar(default)) =
             (code.is_empty(), &result, self.default_value(ty)?)
         {
             let term = match term.ty {
