@@ -121,17 +121,17 @@ fn setup_installs_the_pinned_build() {
 
 #[test]
 fn a_broken_esbmc_gives_no_verdict() {
-    for (body, status) in [
-        ("kill -s KILL $$", 4),
-        ("echo 'all is well'", 4),
-        ("echo 'VERIFICATION SUCCESSFUL'; exit 1", 4),
-        ("echo 'ERROR: Out of memory'; exit 6", 3),
-        ("printf '\\nViolated property:\\n  unheard of\\nVERIFICATION FAILED\\n'; exit 1", 3),
+    for (body, statuses) in [
+        ("kill -s KILL $$", 4..=4),
+        ("echo 'all is well'", 4..=4),
+        ("echo 'VERIFICATION SUCCESSFUL'; exit 1", 4..=4),
+        ("echo 'ERROR: Out of memory'; exit 6", 3..=3),
+        ("printf '\\nViolated property:\\n  unheard of\\nVERIFICATION FAILED\\n'; exit 1", 3..=4),
     ] {
         let project = project();
         fails_after_its_test(&project, body);
         let output = run(isolated(&project, VERIFY).args(["--timeout", "2"]));
-        assert!(output.status == Some(status) || output.status == Some(4), "{body}: {output:#?}");
+        assert!(output.status.is_some_and(|status| statuses.contains(&status)), "{body}: {output:#?}");
     }
 }
 

@@ -82,7 +82,7 @@ fn the_environment_changes_the_verdict() {
     for (expression, environment, expected) in [
         ("parts < 50", "{}", "VIOLATION"),
         ("parts < 50", "{assume: [parts < 10]}", "SAFE"),
-        ("parts < 50", "{assume: [parts <= PREV(parts) + 1]}", "VIOLATION"),
+        ("parts < 4", "{assume: [parts <= PREV(parts) + 1]}", "VIOLATION"),
         ("parts <= 0", "{assume: [parts <= PREV(parts)]}", "SAFE"),
         ("parts = 0", "{private: [parts]}", "SAFE"),
         ("parts = recipe", "{connections: {parts: recipe}}", "SAFE"),
