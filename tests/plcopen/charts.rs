@@ -148,3 +148,21 @@ fn a_condition_may_be_negated() {
         "on = (PREV(on) OR NOT a)",
     );
 }
+
+#[test]
+fn a_step_runs_another_instances_action_and_a_branch_jumps_out_of_its_selection() {
+    let actions =
+        format!(r#"<actions><action name="start">{}</action></actions>"#, body("ST", "on := TRUE;"));
+    let motor = pou("motor", "functionBlock", "out: on", &(actions + &body("ST", "")));
+    let steps = "1 step Idle initialStep=true
+                 2 selectionDivergence <1
+                 3 transition {NOT~a} <2
+                 4 jumpStep Idle <3
+                 5 transition {a} <2
+                 6 selectionConvergence <4 <5
+                 7 step Running <6
+                 8 actionBlock N(pump.start) <7";
+    let xml = project(&(motor + &pou("main", "program", "in: a; var: pump/motor", &body("SFC", steps))));
+    let without = xml.replace(r#"qualifier="N""#, r#"qualifier="R""#);
+    discriminates(&xml, &without, "pump.on = (PREV(pump.on) OR a)");
+}

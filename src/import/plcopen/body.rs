@@ -14,6 +14,8 @@ pub struct Scope<'a, 'x> {
     /// The POU's named transitions.
     pub transitions: FxHashMap<Name, Node<'a, 'x>>,
     pub actions: Vec<Action>,
+    /// The hidden actions that stand for those of other instances.
+    pub foreign_actions: FxHashMap<Name, Ident>,
     /// The instances that drawings call, each with the type that is drawn.
     pub instances: Vec<(Ident, String)>,
     variables: Vec<VarDecl>,
@@ -27,6 +29,7 @@ impl Scope<'_, '_> {
             title,
             transitions: Default::default(),
             actions: Vec::new(),
+            foreign_actions: Default::default(),
             instances: Vec::new(),
             variables: Vec::new(),
             hints: Default::default(),

@@ -4,12 +4,12 @@
 use super::body::Scope;
 use super::codes::{BAD_WIRING, LOOSE_WIRE};
 use super::drawing::local_id;
-use super::reader::{Reader, Result, content, identifier};
+use super::reader::{Reader, Result, content, dotted, identifier};
 use super::vendor;
-use crate::import::xml;
+use crate::import::xml::{self, Text};
 use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stc_grammar::ast::{Action, Association, Chart, Ident, Name, Step, Transition};
+use stc_grammar::ast::{Action, Association, Body, Chart, Ident, Name, Step, Stmt, StmtKind, Transition};
 
 /// Each element of a chart, with its children and the elements that may stand right above it.
 const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
@@ -122,6 +122,10 @@ impl Reader<'_> {
                         .at(span, format!("this link comes from localId {id}, which is not in the chart"))
                 };
                 let from = *by_id.get(&id).ok_or_else(missing)?;
+                // CODESYS draws a branch that has jumped away on to the end of its selection.
+                if (xml::tag(all[from]), xml::tag(*node)) == ("jumpStep", "selectionConvergence") {
+                    continue;
+                }
                 if !may_be_above.contains(&xml::tag(all[from])) {
                     let message =
                         format!("a `<{}>` cannot follow a `<{}>`", xml::tag(*node), xml::tag(all[from]));
@@ -178,7 +182,7 @@ impl Reader<'_> {
             for action in named.filter(|action| !action.as_str().trim().is_empty()) {
                 let qualifier = Some(Ident::new(qualifier, action.span()));
                 associations.push(Association {
-                    action: identifier(&action)?,
+                    action: action_named(&action, scope)?,
                     qualifier,
                     duration: None,
                     indicators: Vec::new(),
@@ -198,7 +202,7 @@ impl Reader<'_> {
         self.allow_attributes(node, &["qualifier", "duration", "indicator"])?;
         self.check_properties(node)?;
         let action = match (xml::child(node, "reference"), xml::child(node, "inline")) {
-            (Some(reference), None) => self.ident(reference, "name")?,
+            (Some(reference), None) => action_named(&self.required(reference, "name")?, scope)?,
             (None, Some(inline)) => {
                 let name = scope.fresh(&format!("in_{}", step.name), self.span(inline));
                 let body = self.body(inline, scope)?;
@@ -216,6 +220,22 @@ impl Reader<'_> {
             indicators,
         })
     }
+}
+
+/// CODESYS lets a step name an action of another instance. A hidden action then calls it.
+fn action_named(text: &Text, scope: &mut Scope) -> Result<Ident> {
+    if !text.as_str().contains('.') {
+        return identifier(text);
+    }
+    let (key, span) = (Name::new(text.as_str().trim()), text.span());
+    if let Some(known) = scope.foreign_actions.get(&key) {
+        return Ok(known.clone());
+    }
+    let name = scope.fresh(&format!("call_{key}"), span);
+    let call = Stmt::new(StmtKind::Expr(dotted(text)?.call(Vec::new())), span);
+    scope.actions.push(Action { name: name.clone(), body: Body::St(vec![call]) });
+    scope.foreign_actions.insert(key, name.clone());
+    Ok(name)
 }
 
 fn rule(node: Node) -> Option<(&'static [&'static str], &'static [&'static str])> {

@@ -177,9 +177,12 @@ impl Reader<'_> {
     }
 }
 
-/// Notes, layout and vendor data. `vendor::check` looks at the last of these on its own.
+/// Notes, layout and vendor data, which `vendor` looks at on its own.
 fn is_annotation(node: Node) -> bool {
-    matches!(xml::tag(node), "documentation" | "addData" | "position" | "relPosition")
+    matches!(
+        xml::tag(node),
+        "documentation" | "addData" | "InterfaceAsPlainText" | "position" | "relPosition"
+    )
 }
 
 /// The children that carry meaning.
@@ -194,6 +197,12 @@ pub fn identifier(text: &Text) -> Result<Ident> {
 
 pub fn path(text: &Text) -> Result<Vec<Ident>> {
     text.as_str().split('.').map(|part| checked_identifier(part, text.span())).collect()
+}
+
+/// A path as an expression. Its names may be keywords, as that of the block `AND` is.
+pub fn dotted(text: &Text) -> Result<Expr> {
+    let names = path(text)?;
+    Ok(names[1..].iter().cloned().fold(Expr::name(&names[0]), Expr::member))
 }
 
 fn checked_identifier(name: &str, span: Span) -> Result<Ident> {

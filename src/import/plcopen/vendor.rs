@@ -124,13 +124,18 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Flags such as `SFCReset` and `SFCPause` let a variable take control of the chart.
+    /// Flags such as `SFCReset` and `SFCPause` let a variable take control of the chart. One that its POU
+    /// never names stays FALSE; the checker refuses a use from outside, since nothing declares it.
     fn check_chart_settings(&self, data: Node) -> Result<()> {
-        let skips_transitions = |node: Node| xml::tag(node) == "CalcActiveTransOnly" && is_true(node.text());
-        let has_named_transitions =
-            data.ancestors().nth(2).is_some_and(|pou| xml::child(pou, "transitions").is_some());
-        let changes_meaning =
-            |node: &Node| is_true(node.attribute("Use")) || has_named_transitions && skips_transitions(*node);
+        let pou = data.ancestors().find(|node| xml::tag(*node) == "pou").unwrap_or(data);
+        let text = pou.document().input_text()[pou.range()].to_ascii_lowercase();
+        let is_named = |flag: &str| {
+            text.contains("extends") || text.contains(&format!("sfc{flag}").to_ascii_lowercase())
+        };
+        let changes_meaning = |node: &Node| match xml::tag(*node) {
+            "CalcActiveTransOnly" => is_true(node.text()) && xml::child(pou, "transitions").is_some(),
+            flag => is_true(node.attribute("Use")) && is_named(flag),
+        };
         match data.descendants().find(changes_meaning) {
             Some(flag) => Err(self.refuse(flag, format!("the SFC setting `{}`", xml::tag(flag)))),
             None => Ok(()),
@@ -162,7 +167,8 @@ impl Reader<'_> {
     /// as pragmas.
     pub fn plain_declaration(&mut self, node: Node) -> Option<Vec<Item>> {
         let owners = [node].into_iter().chain(xml::child(node, "interface"));
-        let text = self.text(owners.flat_map(|owner| data(owner, "interfaceasplaintext")).next()?);
+        let wrapped = owners.flat_map(|owner| data(owner, "interfaceasplaintext"));
+        let text = self.text(wrapped.chain(xml::child(node, "InterfaceAsPlainText")).next()?);
         (!text.as_str().trim().is_empty()).then(|| self.parse(&text, stc_grammar::parse_declaration).items)
     }
 }

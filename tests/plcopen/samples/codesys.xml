@@ -52,6 +52,7 @@
         </addData>
        </interface>
        <body><ST><xhtml xmlns="http://www.w3.org/1999/xhtml">count := count + stride;</xhtml></ST></body>
+       <InterfaceAsPlainText><xhtml xmlns="http://www.w3.org/1999/xhtml">METHOD FINAL Advance</xhtml></InterfaceAsPlainText>
       </Method>
      </data>
      <data name="http://www.3s-software.com/plcopenxml/property" handleUnknown="implementation">
@@ -276,7 +277,7 @@
         </body>
         <addData>
          <data name="http://www.3s-software.com/plcopenxml/sfcsettings" handleUnknown="implementation">
-          <SFCSettings><Flags><Reset Use="false" Declare="true" /></Flags></SFCSettings>
+          <SFCSettings><Flags><Reset Use="true" Declare="true" /></Flags></SFCSettings>
          </data>
          <data name="http://www.3s-software.com/plcopenxml/interfaceasplaintext" handleUnknown="implementation">
           <InterfaceAsPlainText>
