@@ -4,7 +4,11 @@
 #ifndef __ACCESSOR_H
 #define __ACCESSOR_H
 
+#ifdef __GNUC__
+#define __stc_is_forced(variable) __builtin_expect((variable).flags & __IEC_FORCE_FLAG, 0)
+#else
 #define __stc_is_forced(variable) ((variable).flags & __IEC_FORCE_FLAG)
+#endif
 
 #define __DECLARE_VAR(T, name) __IEC_##T##_t name;
 #define __DECLARE_LOCATED(T, name) __IEC_##T##_p name;

@@ -11,7 +11,8 @@ FUNCTION_BLOCK DERIVATIVE
     X3 := XIN;
     X2 := XIN;
   ELSE
-    XOUT := ((XIN - X3) * 3.0 + X1 - X2) / (TIME_TO_REAL(CYCLE)<PER_SECOND> * 10.0);
+    (* In double precision, so that the result is the same over MatIEC's headers. *)
+    XOUT := TO_REAL((TO_LREAL(XIN - X3) * 3.0 + X1 - X2) / (TO_LREAL(TIME_TO_REAL(CYCLE))<PER_SECOND> * 10.0));
     X3 := X2;
     X2 := X1;
   END_IF;

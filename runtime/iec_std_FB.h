@@ -45,8 +45,8 @@ static inline void R_TRIG_body__(R_TRIG_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,Q,,!__GET_VAR(data__->M,) && __GET_VAR(data__->CLK,));
-  __SET_VAR(data__->,M,,__GET_VAR(data__->CLK,));
+  __SET_VAR(data__->,Q,,!data__->M.value && __GET_VAR(data__->CLK,));
+  data__->M.value = __GET_VAR(data__->CLK,);
 }
 
 typedef struct F_TRIG_data__ F_TRIG_data__;
@@ -73,8 +73,8 @@ static inline void F_TRIG_body__(F_TRIG_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,Q,,!(__GET_VAR(data__->M,) || __GET_VAR(data__->CLK,)));
-  __SET_VAR(data__->,M,,!__GET_VAR(data__->CLK,));
+  __SET_VAR(data__->,Q,,!(data__->M.value || __GET_VAR(data__->CLK,)));
+  data__->M.value = !__GET_VAR(data__->CLK,);
 }
 
 typedef struct SR_data__ SR_data__;
@@ -157,8 +157,8 @@ static inline void SEMA_body__(SEMA_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,BUSY,,(__GET_VAR(data__->Q_INTERNAL,) && !__GET_VAR(data__->RELEASE,)) || __GET_VAR(data__->CLAIM,));
-  __SET_VAR(data__->,Q_INTERNAL,,__GET_VAR(data__->BUSY,));
+  __SET_VAR(data__->,BUSY,,(data__->Q_INTERNAL.value && !__GET_VAR(data__->RELEASE,)) || __GET_VAR(data__->CLAIM,));
+  data__->Q_INTERNAL.value = __GET_VAR(data__->BUSY,);
 }
 
 typedef struct CTU_data__ CTU_data__;
@@ -870,28 +870,28 @@ static inline void TP_body__(TP_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,CURRENT_TIME,,__CURRENT_TIME);
-  if (__GET_VAR(data__->STATE,) == 1) {
-    if ((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)) - (ULINT)__stc_ns(__GET_VAR(data__->START_TIME,))) < __stc_ns(__GET_VAR(data__->PT,))) {
-      __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)) - (ULINT)__stc_ns(__GET_VAR(data__->START_TIME,)))));
+  data__->CURRENT_TIME.value = __CURRENT_TIME;
+  if (data__->STATE.value == 1) {
+    if ((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value)) < __stc_ns(__GET_VAR(data__->PT,))) {
+      __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value))));
     } else {
       __SET_VAR(data__->,ET,,__GET_VAR(data__->PT,));
       __SET_VAR(data__->,Q,,0);
-      __SET_VAR(data__->,STATE,,2);
+      data__->STATE.value = 2;
     }
-  } else if (__GET_VAR(data__->STATE,) == 0 && __GET_VAR(data__->IN,) && !__GET_VAR(data__->PREV_IN,)) {
-    __SET_VAR(data__->,START_TIME,,__GET_VAR(data__->CURRENT_TIME,));
+  } else if (data__->STATE.value == 0 && __GET_VAR(data__->IN,) && !data__->PREV_IN.value) {
+    data__->START_TIME.value = data__->CURRENT_TIME.value;
     __SET_VAR(data__->,Q,,1);
-    __SET_VAR(data__->,STATE,,1);
+    data__->STATE.value = 1;
   }
-  if (__GET_VAR(data__->STATE,) == 2 && !__GET_VAR(data__->IN,)) {
+  if (data__->STATE.value == 2 && !__GET_VAR(data__->IN,)) {
     __SET_VAR(data__->,ET,,__stc_timespec(0LL));
-    __SET_VAR(data__->,STATE,,0);
+    data__->STATE.value = 0;
   }
-  if (__GET_VAR(data__->STATE,) != 1) {
-    __SET_VAR(data__->,START_TIME,,__GET_VAR(data__->CURRENT_TIME,));
+  if (data__->STATE.value != 1) {
+    data__->START_TIME.value = data__->CURRENT_TIME.value;
   }
-  __SET_VAR(data__->,PREV_IN,,__GET_VAR(data__->IN,));
+  data__->PREV_IN.value = __GET_VAR(data__->IN,);
 }
 
 typedef struct TON_data__ TON_data__;
@@ -928,28 +928,28 @@ static inline void TON_body__(TON_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,CURRENT_TIME,,__CURRENT_TIME);
+  data__->CURRENT_TIME.value = __CURRENT_TIME;
   if (!__GET_VAR(data__->IN,)) {
     __SET_VAR(data__->,ET,,__stc_timespec(0LL));
     __SET_VAR(data__->,Q,,0);
-    __SET_VAR(data__->,STATE,,0);
-  } else if (__GET_VAR(data__->STATE,) == 1) {
-    if ((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)) - (ULINT)__stc_ns(__GET_VAR(data__->START_TIME,))) < __stc_ns(__GET_VAR(data__->PT,))) {
-      __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)) - (ULINT)__stc_ns(__GET_VAR(data__->START_TIME,)))));
+    data__->STATE.value = 0;
+  } else if (data__->STATE.value == 1) {
+    if ((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value)) < __stc_ns(__GET_VAR(data__->PT,))) {
+      __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value))));
     } else {
       __SET_VAR(data__->,ET,,__GET_VAR(data__->PT,));
       __SET_VAR(data__->,Q,,1);
-      __SET_VAR(data__->,STATE,,2);
+      data__->STATE.value = 2;
     }
-  } else if (__GET_VAR(data__->STATE,) == 0 && !__GET_VAR(data__->PREV_IN,)) {
-    __SET_VAR(data__->,START_TIME,,__GET_VAR(data__->CURRENT_TIME,));
+  } else if (data__->STATE.value == 0 && !data__->PREV_IN.value) {
+    data__->START_TIME.value = data__->CURRENT_TIME.value;
     __SET_VAR(data__->,Q,,0);
-    __SET_VAR(data__->,STATE,,1);
+    data__->STATE.value = 1;
   }
-  if (__GET_VAR(data__->STATE,) != 1) {
-    __SET_VAR(data__->,START_TIME,,__GET_VAR(data__->CURRENT_TIME,));
+  if (data__->STATE.value != 1) {
+    data__->START_TIME.value = data__->CURRENT_TIME.value;
   }
-  __SET_VAR(data__->,PREV_IN,,__GET_VAR(data__->IN,));
+  data__->PREV_IN.value = __GET_VAR(data__->IN,);
 }
 
 typedef struct TOF_data__ TOF_data__;
@@ -986,26 +986,26 @@ static inline void TOF_body__(TOF_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,CURRENT_TIME,,__CURRENT_TIME);
+  data__->CURRENT_TIME.value = __CURRENT_TIME;
   if (__GET_VAR(data__->IN,)) {
     __SET_VAR(data__->,ET,,__stc_timespec(0LL));
-    __SET_VAR(data__->,STATE,,0);
-  } else if (__GET_VAR(data__->STATE,) == 1) {
-    if ((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)) - (ULINT)__stc_ns(__GET_VAR(data__->START_TIME,))) < __stc_ns(__GET_VAR(data__->PT,))) {
-      __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)) - (ULINT)__stc_ns(__GET_VAR(data__->START_TIME,)))));
+    data__->STATE.value = 0;
+  } else if (data__->STATE.value == 1) {
+    if ((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value)) < __stc_ns(__GET_VAR(data__->PT,))) {
+      __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value))));
     } else {
       __SET_VAR(data__->,ET,,__GET_VAR(data__->PT,));
-      __SET_VAR(data__->,STATE,,2);
+      data__->STATE.value = 2;
     }
-  } else if (__GET_VAR(data__->STATE,) == 0 && __GET_VAR(data__->PREV_IN,)) {
-    __SET_VAR(data__->,START_TIME,,__GET_VAR(data__->CURRENT_TIME,));
-    __SET_VAR(data__->,STATE,,1);
+  } else if (data__->STATE.value == 0 && data__->PREV_IN.value) {
+    data__->START_TIME.value = data__->CURRENT_TIME.value;
+    data__->STATE.value = 1;
   }
-  __SET_VAR(data__->,Q,,__GET_VAR(data__->STATE,) == 1 || __GET_VAR(data__->IN,));
-  if (__GET_VAR(data__->STATE,) != 1) {
-    __SET_VAR(data__->,START_TIME,,__GET_VAR(data__->CURRENT_TIME,));
+  __SET_VAR(data__->,Q,,data__->STATE.value == 1 || __GET_VAR(data__->IN,));
+  if (data__->STATE.value != 1) {
+    data__->START_TIME.value = data__->CURRENT_TIME.value;
   }
-  __SET_VAR(data__->,PREV_IN,,__GET_VAR(data__->IN,));
+  data__->PREV_IN.value = __GET_VAR(data__->IN,);
 }
 
 typedef struct DERIVATIVE_data__ DERIVATIVE_data__;
@@ -1042,14 +1042,14 @@ static inline void DERIVATIVE_body__(DERIVATIVE_data__ *data__) {
   __SET_VAR(data__->,ENO,,1);
   if (!__GET_VAR(data__->RUN,)) {
     __SET_VAR(data__->,XOUT,,0.0f);
-    __SET_VAR(data__->,X3,,__GET_VAR(data__->XIN,));
-    __SET_VAR(data__->,X2,,__GET_VAR(data__->XIN,));
+    data__->X3.value = __GET_VAR(data__->XIN,);
+    data__->X2.value = __GET_VAR(data__->XIN,);
   } else {
-    __SET_VAR(data__->,XOUT,,((__GET_VAR(data__->XIN,) - __GET_VAR(data__->X3,)) * 3.0f + __GET_VAR(data__->X1,) - __GET_VAR(data__->X2,)) / ((REAL)((LREAL)(__stc_ns(__GET_VAR(data__->CYCLE,)) / 1000000000LL) + (LREAL)(__stc_ns(__GET_VAR(data__->CYCLE,)) % 1000000000LL) / 1000000000.0) * 10.0f));
-    __SET_VAR(data__->,X3,,__GET_VAR(data__->X2,));
-    __SET_VAR(data__->,X2,,__GET_VAR(data__->X1,));
+    __SET_VAR(data__->,XOUT,,(REAL)(((LREAL)(__GET_VAR(data__->XIN,) - data__->X3.value) * 3.0 + (LREAL)data__->X1.value - (LREAL)data__->X2.value) / ((LREAL)(REAL)((LREAL)(__stc_ns(__GET_VAR(data__->CYCLE,)) / 1000000000LL) + (LREAL)(__stc_ns(__GET_VAR(data__->CYCLE,)) % 1000000000LL) / 1000000000.0) * 10.0)));
+    data__->X3.value = data__->X2.value;
+    data__->X2.value = data__->X1.value;
   }
-  __SET_VAR(data__->,X1,,__GET_VAR(data__->XIN,));
+  data__->X1.value = __GET_VAR(data__->XIN,);
 }
 
 typedef struct HYSTERESIS_data__ HYSTERESIS_data__;
@@ -1167,18 +1167,18 @@ static inline void PID_body__(PID_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,ERROR,,__GET_VAR(data__->PV,) - __GET_VAR(data__->SP,));
+  data__->ERROR.value = __GET_VAR(data__->PV,) - __GET_VAR(data__->SP,);
   __SET_VAR(data__->DTERM.,CYCLE,,__GET_VAR(data__->CYCLE,));
   __SET_VAR(data__->DTERM.,RUN,,__GET_VAR(data__->AUTO,));
-  __SET_VAR(data__->DTERM.,XIN,,__GET_VAR(data__->ERROR,));
+  __SET_VAR(data__->DTERM.,XIN,,data__->ERROR.value);
   DERIVATIVE_body__(&data__->DTERM);
   __SET_VAR(data__->ITERM.,CYCLE,,__GET_VAR(data__->CYCLE,));
   __SET_VAR(data__->ITERM.,RUN,,__GET_VAR(data__->AUTO,));
-  __SET_VAR(data__->ITERM.,XIN,,__GET_VAR(data__->ERROR,));
+  __SET_VAR(data__->ITERM.,XIN,,data__->ERROR.value);
   __SET_VAR(data__->ITERM.,R1,,!__GET_VAR(data__->AUTO,));
-  __SET_VAR(data__->ITERM.,X0,,(__GET_VAR(data__->X0,) - __GET_VAR(data__->ERROR,)) * __GET_VAR(data__->TR,));
+  __SET_VAR(data__->ITERM.,X0,,(__GET_VAR(data__->X0,) - data__->ERROR.value) * __GET_VAR(data__->TR,));
   INTEGRAL_body__(&data__->ITERM);
-  __SET_VAR(data__->,XOUT,,(__GET_VAR(data__->ITERM.XOUT,) / __GET_VAR(data__->TR,) + __GET_VAR(data__->ERROR,) + __GET_VAR(data__->TD,) * __GET_VAR(data__->DTERM.XOUT,)) * __GET_VAR(data__->KP,));
+  __SET_VAR(data__->,XOUT,,(__GET_VAR(data__->ITERM.XOUT,) / __GET_VAR(data__->TR,) + data__->ERROR.value + __GET_VAR(data__->TD,) * __GET_VAR(data__->DTERM.XOUT,)) * __GET_VAR(data__->KP,));
 }
 
 typedef struct RAMP_data__ RAMP_data__;
@@ -1217,15 +1217,15 @@ static inline void RAMP_body__(RAMP_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,BUSY,,__GET_VAR(data__->RUN,) && __stc_ns(__GET_VAR(data__->T,)) < __stc_ns(__GET_VAR(data__->TR,)));
+  __SET_VAR(data__->,BUSY,,__GET_VAR(data__->RUN,) && __stc_ns(data__->T.value) < __stc_ns(__GET_VAR(data__->TR,)));
   if (__GET_VAR(data__->BUSY,)) {
-    __SET_VAR(data__->,XOUT,,(__GET_VAR(data__->X1,) - __GET_VAR(data__->XI,)) * (REAL)((LREAL)(__stc_ns(__GET_VAR(data__->T,)) / 1000000000LL) + (LREAL)(__stc_ns(__GET_VAR(data__->T,)) % 1000000000LL) / 1000000000.0) / (REAL)((LREAL)(__stc_ns(__GET_VAR(data__->TR,)) / 1000000000LL) + (LREAL)(__stc_ns(__GET_VAR(data__->TR,)) % 1000000000LL) / 1000000000.0) + __GET_VAR(data__->XI,));
-    __SET_VAR(data__->,T,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CYCLE,)) + (ULINT)__stc_ns(__GET_VAR(data__->T,)))));
+    __SET_VAR(data__->,XOUT,,(__GET_VAR(data__->X1,) - data__->XI.value) * (REAL)((LREAL)(__stc_ns(data__->T.value) / 1000000000LL) + (LREAL)(__stc_ns(data__->T.value) % 1000000000LL) / 1000000000.0) / (REAL)((LREAL)(__stc_ns(__GET_VAR(data__->TR,)) / 1000000000LL) + (LREAL)(__stc_ns(__GET_VAR(data__->TR,)) % 1000000000LL) / 1000000000.0) + data__->XI.value);
+    data__->T.value = __stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CYCLE,)) + (ULINT)__stc_ns(data__->T.value)));
   } else if (__GET_VAR(data__->RUN,)) {
     __SET_VAR(data__->,XOUT,,__GET_VAR(data__->X1,));
   } else {
-    __SET_VAR(data__->,T,,__stc_timespec(0LL));
-    __SET_VAR(data__->,XI,,__GET_VAR(data__->X0,));
+    data__->T.value = __stc_timespec(0LL);
+    data__->XI.value = __GET_VAR(data__->X0,);
     __SET_VAR(data__->,XOUT,,__GET_VAR(data__->X0,));
   }
 }
@@ -1262,15 +1262,15 @@ static inline void RTC_body__(RTC_data__ *data__) {
     return;
   }
   __SET_VAR(data__->,ENO,,1);
-  __SET_VAR(data__->,CURRENT_TIME,,__CURRENT_TIME);
-  if (__GET_VAR(data__->IN,) && !__GET_VAR(data__->PREV_IN,)) {
-    __SET_VAR(data__->,OFFSET,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->PDT,)) - (ULINT)__stc_ns(__GET_VAR(data__->CURRENT_TIME,)))));
+  data__->CURRENT_TIME.value = __CURRENT_TIME;
+  if (__GET_VAR(data__->IN,) && !data__->PREV_IN.value) {
+    data__->OFFSET.value = __stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->PDT,)) - (ULINT)__stc_ns(data__->CURRENT_TIME.value)));
   }
-  __SET_VAR(data__->,CDT,,__GET_VAR(data__->CURRENT_TIME,));
+  __SET_VAR(data__->,CDT,,data__->CURRENT_TIME.value);
   if (__GET_VAR(data__->IN,)) {
-    __SET_VAR(data__->,CDT,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CDT,)) + (ULINT)__stc_ns(__GET_VAR(data__->OFFSET,)))));
+    __SET_VAR(data__->,CDT,,__stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->CDT,)) + (ULINT)__stc_ns(data__->OFFSET.value))));
   }
-  __SET_VAR(data__->,PREV_IN,,__GET_VAR(data__->IN,));
+  data__->PREV_IN.value = __GET_VAR(data__->IN,);
   __SET_VAR(data__->,Q,,__GET_VAR(data__->IN,));
 }
 

@@ -1,3 +1,4 @@
+#define __builtin_expect(value, expected) (value)
 #define STC_UNSPLIT_TIME
 #define STC_PRAGMA(text) _Pragma(#text)
 #define STC_UNWIND(bound) STC_PRAGMA(unroll bound)

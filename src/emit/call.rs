@@ -3,12 +3,12 @@
 
 use super::c::iec_name;
 use super::initial::clear;
-use super::routine::{Passing, passing};
+use super::routine::Passing;
 use super::site::{Holder, Site};
 use super::stmt::Body;
 use super::text::put;
 use super::usage::lineage;
-use crate::ir::{Arg, Call, Place, PouId, Root, TypeId, Value, Variable};
+use crate::ir::{Arg, Call, Place, PouId, Root, TypeId, Value};
 
 /// The temporaries of one call, which live in a block of their own.
 #[derive(Default)]
@@ -26,8 +26,9 @@ impl Body<'_> {
         let (name, owner) = emitter.callee(call);
         let mut temporaries = Temporaries::default();
         let mut arguments: Vec<_> = call.instance.iter().map(|place| self.instance(place, owner)).collect();
-        for (arg, parameter) in call.args.iter().zip(&callee.locals) {
-            arguments.push(self.argument(arg, parameter, &mut temporaries));
+        for (index, arg) in call.args.iter().enumerate() {
+            let passing = emitter.passing(call.routine, index);
+            arguments.push(self.argument(arg, callee.locals[index].ty, passing, &mut temporaries));
         }
         let text = format!("{name}({})", arguments.join(", "));
         match call.result.as_ref().map(|place| self.pinned(place, &mut temporaries)) {
@@ -65,15 +66,15 @@ impl Body<'_> {
         }
     }
 
-    fn argument(&mut self, arg: &Arg, parameter: &Variable, temporaries: &mut Temporaries) -> String {
-        let (frame, ty, passing) = (self.frame, parameter.ty, passing(parameter));
+    fn argument(&mut self, arg: &Arg, ty: TypeId, passing: Passing, temporaries: &mut Temporaries) -> String {
+        let frame = self.frame;
         let temporary = match arg {
             Arg::Out(None) => return "NULL".into(),
             Arg::InOut(place) if passing == Passing::Reference => {
                 return self.reference(&frame.site(place), ty);
             }
             Arg::In(value) => {
-                if let Some(text) = self.direct(value, ty).filter(|_| passing == Passing::Value) {
+                if let Some(text) = self.direct(value, ty, passing) {
                     return text;
                 }
                 let temporary = self.temporary(ty, None, temporaries);
@@ -93,9 +94,16 @@ impl Body<'_> {
         if passing == Passing::Value { temporary.lvalue() } else { temporary.address() }
     }
 
-    /// A value as an expression of a type, if it can be one.
-    fn direct(&self, value: &Value, ty: TypeId) -> Option<String> {
+    /// A value as an argument, if it needs no temporary.
+    fn direct(&self, value: &Value, ty: TypeId, passing: Passing) -> Option<String> {
         match value {
+            Value::Copy(place) if passing == Passing::Lent => {
+                let (emitter, site) = (self.frame.emitter, self.frame.site(place));
+                let is_in_place =
+                    matches!(site.holder, Holder::Bare | Holder::Pointer | Holder::Var) && !site.shared;
+                (is_in_place && emitter.shape(site.ty) == emitter.shape(ty)).then(|| site.address())
+            }
+            _ if passing != Passing::Value => None,
             Value::Scalar(term) => Some(self.frame.stored(term, ty)),
             Value::Copy(place) => Some(self.frame.site(place))
                 .filter(|site| self.is_assignable(ty, site))

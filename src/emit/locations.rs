@@ -2,7 +2,7 @@
 
 use super::codes;
 use super::usage::{Object, declarer};
-use crate::ir::{Place, Program, Root, Step, Storage, TypeId, TypeKind, Variable};
+use crate::ir::{Place, Program, Root, Scalar, Step, Storage, TypeId, TypeKind, Variable};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -42,9 +42,7 @@ impl<'a> Locations<'a> {
             locations.assigned.insert(object, address);
             locations.add(program, address, variable)?;
         }
-        if program.target.addresses_overlap() {
-            locations.refuse_overlaps(program)?;
-        }
+        locations.refuse_overlaps(program)?;
         Ok(locations)
     }
 
@@ -82,19 +80,9 @@ impl<'a> Locations<'a> {
 
 /// The bits of its area that a location covers.
 fn bits(program: &Program, location: &Location) -> Option<std::ops::Range<u64>> {
-    let unit = match size(location.address) {
-        _ if program.configuration.byte_addressed => 8,
-        'W' => 16,
-        'D' => 32,
-        'L' => 64,
-        _ => 8,
-    };
-    let (start, length) = match (size(location.address), location.address.parts.as_slice()) {
-        ('X', &[byte, bit]) => (u64::from(byte) * 8 + u64::from(bit), 1),
-        ('X', _) => return None,
-        (_, &[index]) => (u64::from(index) * unit, u64::from(program.types[location.ty].size) * 8),
-        _ => return None,
-    };
+    let start = program.first_bit(location.address)?;
+    let is_bit = program.scalar(location.ty) == Some(Scalar::Bool);
+    let length = if is_bit { 1 } else { u64::from(program.types[location.ty].size) * 8 };
     Some(start..start + length)
 }
 

@@ -10,12 +10,14 @@ use super::stmt::Body;
 use super::term::Frame;
 use super::text::{Text, put};
 use super::usage::Object;
-use crate::ir::{Origin, RoutineId, RoutineKind, Storage, Variable};
+use crate::ir::{Origin, RoutineId, RoutineKind, Storage, TypeKind, Variable};
 use stc_grammar::ast::Section;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
     Value,
+    /// An input that is only read, through a pointer.
+    Lent,
     /// Copied out through a pointer, which may be null.
     Out,
     /// Copied in and out through a pointer.
@@ -23,12 +25,23 @@ pub enum Passing {
     Reference,
 }
 
-pub fn passing(parameter: &Variable) -> Passing {
-    match parameter.section {
-        _ if parameter.storage == Storage::Reference => Passing::Reference,
-        Section::Output => Passing::Out,
-        Section::InOut => Passing::InOut,
-        _ => Passing::Value,
+impl Emitter<'_> {
+    pub fn passing(&self, id: RoutineId, index: usize) -> Passing {
+        let routine = &self.program.routines[id];
+        let parameter = &routine.locals[index];
+        // stc's own functions are no part of the interface, and change nothing but their result.
+        let lends = || {
+            routine.origin == Origin::Runtime
+                && matches!(self.program.kind(parameter.ty), TypeKind::String { .. })
+                && !self.usage.written.contains(&(id, index as u32))
+        };
+        match parameter.section {
+            _ if parameter.storage == Storage::Reference => Passing::Reference,
+            Section::Output => Passing::Out,
+            Section::InOut => Passing::InOut,
+            _ if lends() => Passing::Lent,
+            _ => Passing::Value,
+        }
     }
 }
 
@@ -58,7 +71,7 @@ impl<'a> Function<'a> {
 
     fn passing(&self, index: usize) -> Option<Passing> {
         let routine = &self.emitter.program.routines[self.id];
-        (index < routine.params).then(|| passing(&routine.locals[index]))
+        (index < routine.params).then(|| self.emitter.passing(self.id, index))
     }
 
     fn is_pointed_at(&self, index: usize) -> bool {
@@ -80,9 +93,13 @@ impl<'a> Function<'a> {
     pub fn head(&self, name: &str, instance: Option<&str>) -> String {
         let (emitter, routine) = (self.emitter, &self.emitter.program.routines[self.id]);
         let mut parameters: Vec<_> = instance.iter().map(|ty| format!("{ty} *data__")).collect();
-        parameters.extend(routine.locals.iter().zip(self.parameters()).map(|(local, name)| {
-            let star = if passing(local) == Passing::Value { "" } else { "*" };
-            format!("{} {star}{name}", emitter.type_name(local.ty))
+        parameters.extend(self.parameters().enumerate().map(|(index, name)| {
+            let ty = emitter.type_name(routine.locals[index].ty);
+            match emitter.passing(self.id, index) {
+                Passing::Value => format!("{ty} {name}"),
+                Passing::Lent => format!("const {ty} *{name}"),
+                _ => format!("{ty} *{name}"),
+            }
         }));
         let result =
             routine.result.map_or("void", |result| emitter.type_name(routine.locals[result as usize].ty));
@@ -106,6 +123,7 @@ impl<'a> Function<'a> {
         match (&local.storage, fixed_address(local)) {
             (Storage::External(global), _) => emitter.external(*global),
             (Storage::Reference, _) => emitter.referent(name.clone(), local.ty),
+            _ if self.passing(index) == Some(Passing::Lent) => Site::new(Holder::Pointer, name, local.ty),
             (_, Some(address)) => emitter.view(&pointer_name(address), local.ty),
             _ if self.is_pointed_at(index) => {
                 Site { shared: true, ..Site::new(Holder::Bare, format!("{name}.value"), local.ty) }
@@ -173,6 +191,7 @@ impl<'a> Function<'a> {
         let (ty, name, is_boxed) =
             (emitter.type_name(local.ty), &self.names[index], self.is_pointed_at(index));
         let value = match self.passing(index) {
+            Some(Passing::Lent) => return,
             Some(Passing::Value) if !is_boxed => return,
             Some(Passing::Value) => Some(self.parameter(index)),
             Some(Passing::InOut) => Some(format!("*{}", self.parameter(index))),

@@ -20,6 +20,8 @@ pub enum Object {
 pub struct Usage {
     /// The variables that a pointer to data may point into.
     pub pointed_at: FxHashSet<Object>,
+    /// The locals that their routine may change.
+    pub written: FxHashSet<(RoutineId, u32)>,
     /// The types as which pointers are read.
     pub viewed: IndexSet<TypeId>,
     /// A pointer to data is followed somewhere.
@@ -95,7 +97,7 @@ impl Survey<'_> {
     fn statement(&mut self, kind: &StmtKind) {
         match kind {
             StmtKind::Assign(place, value) => {
-                self.place(place);
+                self.write(place);
                 self.value(value);
             }
             StmtKind::If(arms, _) => arms.iter().for_each(|(condition, _)| self.term(condition)),
@@ -104,7 +106,8 @@ impl Survey<'_> {
                 self.place(member);
                 self.point_at(to);
             }
-            StmtKind::Try { code: Some(place), .. } | StmtKind::CheckAccess(place) => self.place(place),
+            StmtKind::Try { code: Some(place), .. } => self.write(place),
+            StmtKind::CheckAccess(place) => self.place(place),
             StmtKind::Overflow(term) | StmtKind::Assert(_, term) | StmtKind::Assume(term) => self.term(term),
             _ => {}
         }
@@ -119,12 +122,12 @@ impl Survey<'_> {
             self.usage.dispatch.entry(call.routine).or_insert_with(cases);
         }
         self.callees[self.routine.index()].push(call.routine);
-        call.instance.iter().chain(&call.result).for_each(|place| self.place(place));
+        call.instance.iter().chain(&call.result).for_each(|place| self.write(place));
         for (arg, parameter) in call.args.iter().zip(&callee.locals) {
             match arg {
                 Arg::In(value) => self.value(value),
                 Arg::InOut(place) if parameter.storage == Storage::Reference => self.point_at(place),
-                Arg::InOut(place) | Arg::Out(Some(place)) => self.place(place),
+                Arg::InOut(place) | Arg::Out(Some(place)) => self.write(place),
                 Arg::Out(None) => {}
             }
         }
@@ -167,9 +170,16 @@ impl Survey<'_> {
         }
     }
 
+    fn write(&mut self, place: &Place) {
+        self.place(place);
+        if let Root::Local(index) = place.root {
+            self.usage.written.insert((self.routine, index));
+        }
+    }
+
     /// Whatever is bound to a reference counts, because the callee may take its address.
     fn point_at(&mut self, place: &Place) {
-        self.place(place);
+        self.write(place);
         if !matches!(self.program.kind(place.ty), TypeKind::Instance(_)) {
             self.usage.pointed_at.extend(self.object(place));
         }

@@ -8,11 +8,11 @@ use super::names::{is_internal, is_step};
 use super::site::{Holder, Site};
 use super::text::{Text, put};
 use super::usage::{Object, declarer};
-use crate::ir::{Constant, GlobalId, PouId, Storage, TypeId, Variable};
+use crate::ir::{Constant, GlobalId, Origin, PouId, Storage, TypeId, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use stc_grammar::Diagnostic;
-use stc_grammar::ast::Address;
+use stc_grammar::ast::{Address, Section};
 
 impl Emitter<'_> {
     /// How a variable that is neither external nor a reference is held.
@@ -97,6 +97,13 @@ impl Emitter<'_> {
             Storage::External(id) => self.external(id),
             Storage::Reference if self.holds_instances(site.ty) => self.view(&site.cell(), site.ty),
             Storage::Reference => self.referent(site.cell(), site.ty),
+            // A timer spends much of its time testing flags, and nobody forces what it keeps to itself.
+            _ if self.program.pous[pou].origin == Origin::Header
+                && variable.section == Section::Var
+                && site.holder == Holder::Var =>
+            {
+                Site::new(Holder::Bare, site.lvalue(), site.ty)
+            }
             _ => self.through_location(site, variable),
         }
     }

@@ -254,6 +254,23 @@ impl Program {
             || std::iter::successors(Some(pou), |&pou| self.pous[pou].base).any(|pou| pou == ancestor)
     }
 
+    /// Where an address starts in its area, if it may overlap others.
+    pub fn first_bit(&self, address: &Address) -> Option<u64> {
+        let unit = match address.size {
+            _ if self.configuration.byte_addressed => 8,
+            Some('W') => 16,
+            Some('D') => 32,
+            Some('L') => 64,
+            _ => 8,
+        };
+        match (address.size.unwrap_or('X'), &address.parts[..]) {
+            _ if !self.target.addresses_overlap() => None,
+            ('X', &[byte, bit]) => Some(u64::from(byte) * 8 + u64::from(bit)),
+            ('B' | 'W' | 'D' | 'L', &[index]) => Some(u64::from(index) * unit),
+            _ => None,
+        }
+    }
+
     /// What a dynamic call of `routine` runs on an instance of `pou`.
     pub fn dispatch(&self, pou: PouId, routine: RoutineId) -> RoutineId {
         self.pous[pou].overrides.iter().find(|pair| pair.0 == routine).map_or(routine, |pair| pair.1)

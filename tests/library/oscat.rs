@@ -8,11 +8,6 @@ use stc::target::Target::Codesys;
 use stc::value::Value;
 use std::f64::consts::{FRAC_PI_6, PI};
 
-/// The export leaves out its list of globals. The port has it under this name, so there this one yields.
-const GLOBALS: &str = "{attribute 'list' := 'GVL'} VAR_GLOBAL CONSTANT
-    MATH : CONSTANTS_MATH; PHYS : CONSTANTS_PHYS; LANGUAGE : CONSTANTS_LANGUAGE; SETUP : CONSTANTS_SETUP;
-    LOCATION : CONSTANTS_LOCATION; STRING_LENGTH : INT := 250; LIST_LENGTH : INT := 250; END_VAR";
-
 const DATA: &str = "digits : STRING := '123456789'; reals : ARRAY[0..3] OF REAL := [1.0, 8.0, 2.0, 5.0];";
 
 /// The type of a result, a call, and its value. The CRCs are the published check values of XMODEM,
@@ -87,7 +82,7 @@ fn oscat_gives_known_values() {
         .map(|(index, (ty, call))| (format!("r{index} : {ty};\n"), format!("r{index} := {call};\n")))
         .unzip();
     let program = format!("PROGRAM p VAR {DATA}\n{results} END_VAR\n{stores} END_PROGRAM");
-    let project = Project::new(&[("p.st", &program), ("globals.st", GLOBALS)]);
+    let project = Project::new(&[("p.st", &program), ("globals.st", crate::support::OSCAT_GLOBALS)]);
     let libraries = [folder_named_by("OSCAT_DIR"), project.path("globals.st")];
     let run = Bench::files(&[project.path("p.st")], &libraries).run(Codesys, 1, &[]);
 

@@ -11,8 +11,40 @@ use stc::source::Sources;
 use stc::target::Target;
 use stc::value::{Notation, Value};
 use stc::{check, import};
+use stc_grammar::Diagnostic;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+
+/// Files that have been read.
+pub struct Parsed(import::Loaded, Sources);
+
+impl Parsed {
+    pub fn new(paths: &[PathBuf]) -> Result<Self, String> {
+        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+        let loaded = import::load(paths, &[], &mut sources, &mut diagnostics);
+        let errors = errors(&diagnostics, &sources);
+        if errors.is_empty() { Ok(Self(loaded, sources)) } else { Err(errors) }
+    }
+
+    /// Checks them, by default for the target that they suggest.
+    pub fn check(&self, adjust: impl FnOnce(&mut check::Options)) -> Result<Subject, String> {
+        let (mut sources, mut diagnostics) = (self.1.clone(), Vec::new());
+        let mut options =
+            check::Options::new(self.0.evidence.as_ref().map_or(Target::Matiec, |evidence| evidence.0));
+        adjust(&mut options);
+        match check::check(&self.0.unit, &options, &mut sources, &mut diagnostics) {
+            Some(program) => Ok(Subject { program, sources }),
+            None => Err(errors(&diagnostics, &sources)),
+        }
+    }
+}
+
+fn errors(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+    let place =
+        |error: &Diagnostic| error.span.map(|span| sources.locate(span).to_string()).unwrap_or_default();
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    errors.take(10).map(|error| format!("{}: {}", place(error), error.message)).join("\n")
+}
 
 /// A checked program.
 pub struct Subject {
@@ -21,24 +53,9 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Reads files for the target that they suggest, or else gives the errors.
+    /// Reads and checks files, or else gives the errors.
     pub fn load(paths: &[PathBuf], adjust: impl FnOnce(&mut check::Options)) -> Result<Self, String> {
-        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let loaded = import::load(paths, &[], &mut sources, &mut diagnostics);
-        let mut options = check::Options::new(loaded.evidence.map_or(Target::Matiec, |evidence| evidence.0));
-        adjust(&mut options);
-        let is_read = !diagnostics.iter().any(|diagnostic| diagnostic.is_error());
-        match is_read.then(|| check::check(&loaded.unit, &options, &mut sources, &mut diagnostics)).flatten()
-        {
-            Some(program) => Ok(Self { program, sources }),
-            None => Err(diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).fold(
-                String::new(),
-                |text, error| {
-                    let place = error.span.map(|span| sources.locate(span).to_string()).unwrap_or_default();
-                    text + &format!("{place}: {}\n", error.message)
-                },
-            )),
-        }
+        Parsed::new(paths)?.check(adjust)
     }
 
     /// A folder with the program's C, and with stc's headers in `lib`.

@@ -23,6 +23,11 @@ pub fn esbmc() -> &'static Esbmc {
     ESBMC.as_ref().unwrap_or_else(|error| panic!("this test needs ESBMC: {error}"))
 }
 
+/// OSCAT's export leaves out its list of globals. The port has it under this name, so there this one yields.
+pub const OSCAT_GLOBALS: &str = "{attribute 'list' := 'GVL'} VAR_GLOBAL CONSTANT
+    MATH : CONSTANTS_MATH; PHYS : CONSTANTS_PHYS; LANGUAGE : CONSTANTS_LANGUAGE; SETUP : CONSTANTS_SETUP;
+    LOCATION : CONSTANTS_LOCATION; STRING_LENGTH : INT := 250; LIST_LENGTH : INT := 250; END_VAR";
+
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

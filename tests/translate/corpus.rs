@@ -1,6 +1,6 @@
 //! The C of other people's programs compiles, has no undefined behaviour, and agrees with the simulator.
 
-use crate::support::compiled::{Subject, Toolchain, Trial, translation_units};
+use crate::support::compiled::{Parsed, Subject, Toolchain, Trial, translation_units};
 use crate::{support, try_sample};
 use stc::emit::Abi;
 use stc::ir::{Origin, RoutineKind};
@@ -44,18 +44,31 @@ fn agrees(subject: &Subject, scans: u64) -> Result<&'static str, String> {
 
 #[test]
 #[ignore = "needs STC_CORPUS"]
+fn plc_defuser_compiles() {
+    try_sample(&plc_defuser(), |path| {
+        let folder = Subject::load(std::slice::from_ref(path), |_| {})?.translate(Abi::Current);
+        let units = translation_units(&folder);
+        let arguments: Vec<_> = units.iter().map(String::as_str).chain(["-S"]).collect();
+        Toolchain::new("gcc -std=c99 -Wall -Werror").compile(&folder, &arguments).map(|()| "compiled")
+    });
+}
+
+#[test]
+#[ignore = "needs STC_CORPUS"]
 fn plc_defuser_agrees() {
     try_sample(&plc_defuser(), |path| agrees(&Subject::load(std::slice::from_ref(path), |_| {})?, 1000));
 }
 
-fn oscat() -> [PathBuf; 1] {
-    [std::env::var_os("OSCAT_DIR").expect("this test needs OSCAT_DIR").into()]
+/// A checkout of OSCAT BASIC's CoDeSys 2 export.
+fn oscat() -> Parsed {
+    let project = support::Project::new(&[("globals.st", support::OSCAT_GLOBALS)]);
+    Parsed::new(&[support::folder_named_by("OSCAT_DIR"), project.path("globals.st")]).unwrap()
 }
 
 #[test]
 #[ignore = "needs OSCAT_DIR"]
 fn oscat_compiles() {
-    let folder = Subject::load(&oscat(), |_| {}).unwrap().translate(Abi::Current);
+    let folder = oscat().check(|_| {}).unwrap().translate(Abi::Current);
     for command in ["gcc -std=c99 -Wall -Werror", "clang -std=c99 -Wall -Werror", "g++ -Wall -Werror"] {
         for unit in translation_units(&folder) {
             Toolchain::new(command)
@@ -68,16 +81,16 @@ fn oscat_compiles() {
 #[test]
 #[ignore = "needs OSCAT_DIR"]
 fn oscat_agrees() {
-    let library = Subject::load(&oscat(), |_| {}).unwrap().program;
+    let parsed = oscat();
+    let library = parsed.check(|_| {}).unwrap().program;
     let functions = library.routines.iter().filter(|routine| routine.kind == RoutineKind::Function);
     let pous =
         functions.map(|it| (&it.name, it.origin)).chain(library.pous.iter().map(|it| (&it.name, it.origin)));
     let names: Vec<_> =
         pous.filter(|(_, origin)| *origin == Origin::User).map(|(name, _)| name.to_string()).collect();
     try_sample(&names, |name| {
-        let subject = Subject::load(&oscat(), |options| {
-            (options.entry, options.used_only) = (Some(name.clone()), true)
-        })?;
+        let subject =
+            parsed.check(|options| (options.entry, options.used_only) = (Some(name.clone()), true))?;
         agrees(&subject, 200)
     });
 }

@@ -7,7 +7,7 @@ use crate::support::{self, Project, run};
 use crate::try_sample;
 use itertools::Itertools;
 use stc::emit::Abi;
-use stc::ir::{Origin, PouKind, Scalar};
+use stc::ir::{self, Origin, PouKind, Scalar, StmtKind};
 use stc::simulate::Change;
 use stc::target::Target;
 use stc::value::Notation;
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 /// Wrapping and single-precision literals take the luck out of what MatIEC's C leaves open.
 const FOR_MATIEC: &str = "gcc -w -fwrapv -fsingle-precision-constant";
 
-/// MatIEC's library, with its header precompiled for each of the two ways in which it is used.
+/// MatIEC, with its header precompiled.
 struct Matiec {
     root: PathBuf,
     precompiled: Project,
@@ -25,12 +25,11 @@ struct Matiec {
 
 impl Matiec {
     fn new() -> Self {
-        let matiec =
-            Self { root: support::matiec(), precompiled: Project::new(&[("iec_std_lib.h.gch/empty", "")]) };
-        std::fs::remove_file(matiec.precompiled.path("iec_std_lib.h.gch/empty")).unwrap();
+        let precompiled = Project::new(&[("iec_std_lib.h", "#include_next <iec_std_lib.h>\n")]);
+        let matiec = Self { root: support::matiec(), precompiled };
         let header = matiec.root.join("lib/C/iec_std_lib.h").display().to_string();
         let toolchain = Toolchain::over("gcc -w -fwrapv", &matiec.root.join("lib/C"));
-        toolchain.compile(&matiec.precompiled, &[&header, "-o", "iec_std_lib.h.gch/plain"]).unwrap();
+        toolchain.compile(&matiec.precompiled, &[&header, "-o", "iec_std_lib.h.gch"]).unwrap();
         matiec
     }
 
@@ -42,8 +41,14 @@ impl Matiec {
 
     fn translate(&self, source: &Path) -> Option<Project> {
         let folder = Project::new(&[]);
-        let output =
-            run(folder.command(self.root.join("iec2c")).arg("-I").arg(self.root.join("lib")).arg(source));
+        // It never finishes some of its own tests.
+        let output = run(folder
+            .command("timeout")
+            .arg("10")
+            .arg(self.root.join("iec2c"))
+            .arg("-I")
+            .arg(self.root.join("lib"))
+            .arg(source));
         (output.status == Some(0)).then_some(folder)
     }
 
@@ -65,7 +70,7 @@ impl Matiec {
         let is_chart = listing.contains("__step_list");
         let is_shared = |name: &str| {
             let last = name.rsplit('.').next().unwrap_or_default();
-            !["START_TIME", "CURRENT_TIME"].contains(&last) && !(is_chart && ["X", "T"].contains(&last))
+            !(["START_TIME", "CURRENT_TIME"].contains(&last) || is_chart && ["X", "T"].contains(&last))
         };
         trial
             .compare(&ours, &self.toolchain("gcc -w -fwrapv"), &is_shared)
@@ -98,6 +103,41 @@ const CONFIGURATION: &str =
 fn plc_defuser_agrees() {
     let matiec = Matiec::new();
     try_sample(&plc_defuser(), |path| matiec.agrees(path));
+}
+
+/// Each program with a `__TRY` agrees with the simulator, and its block alone divides by an input of zero.
+#[test]
+#[ignore = "needs STC_CORPUS and MATIEC_DIR"]
+fn faults_are_caught_over_the_headers_of_matiec() {
+    let toolchain = Toolchain::over("gcc -std=c99 -Wall -Werror", &support::matiec().join("lib/C"));
+    let files = walkdir::WalkDir::new(support::corpus().join("corpus/suite")).sort_by_file_name().into_iter();
+    let files = files
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|it| it == "st"));
+    let files: Vec<_> =
+        files.filter(|path| std::fs::read_to_string(path).is_ok_and(|text| text.contains("__TRY"))).collect();
+    try_sample(&files, |path| {
+        let whole = Subject::load(std::slice::from_ref(path), |_| {})?;
+        longest_trial(&whole, 200)?.compare(&whole.translate(Abi::Legacy), &toolchain, &|_| true)?;
+        let block = whole.program.routines.iter().find(|routine| {
+            let mut tries = false;
+            ir::walk(routine.body.as_deref().unwrap_or_default(), &mut |stmt| {
+                tries |= matches!(stmt.kind, StmtKind::Try { .. })
+            });
+            tries
+        });
+        let name = block.and_then(|block| block.owner).map(|pou| whole.program.pous[pou].name.to_string());
+        let alone = Subject::load(std::slice::from_ref(path), |options| options.entry = name)?;
+        let folder = alone.translate(Abi::Legacy);
+        // The handler makes the program exit with a status that nothing else gives.
+        folder.write("POUS.c", folder.read("POUS.c").replace("/* __CATCH */", "exit(77);"));
+        let mut zeros = Trial::new(&alone, 1, |_| Vec::new())?;
+        (zeros.run.scans, zeros.run.stopped) = (1, None);
+        match zeros.compare(&folder, &toolchain, &|_| true) {
+            Err(error) if error.starts_with("exit Some(77)") => Ok("a zero divisor reached the handler"),
+            other => Err(format!("{other:?}")),
+        }
+    });
 }
 
 /// A source with a configuration, which if need be calls each of its blocks with free inputs.
@@ -175,7 +215,7 @@ fn the_standard_blocks_agree() {
         let source = format!(
             "PROGRAM Bench VAR_INPUT {inputs} END_VAR VAR block : {name}; END_VAR block({arguments}); END_PROGRAM {CONFIGURATION}"
         );
-        matiec.agrees(&project.write("block.st", source))
+        matiec.agrees(&project.write(&format!("{name}.st"), source))
     });
 }
 

@@ -1,9 +1,10 @@
 //! The expression printer computes what `Expr::eval` does, under a C compiler and under ESBMC.
 
+use crate::support::compiled::Toolchain;
+use crate::support::{Project, esbmc, run};
 use stc::emit::c::{Dialect, Printer};
 use stc::ir::{BinOp, Bits, Expr, ExprKind, Scalar, UnOp};
 use std::fmt::Write;
-use std::process::Command;
 
 /// Each leaf is a variable that holds this value.
 type Case = Expr<(Scalar, Bits)>;
@@ -125,36 +126,53 @@ fn program(printer: &Printer, cases: &[Case], declare: impl Fn(&str, Scalar, Bit
     format!("{}int main(void) {{\nSTART;\n{variables}{checks}return 0;\n}}\n", printer.helpers())
 }
 
-fn decided_by_esbmc(declare: impl Fn(&Printer, &str, Scalar, Bits) -> String) {
-    let share = std::env::var("STC_SHARE").map_or(60, |share| share.parse().unwrap());
-    for cases in cases(share, 200).chunks(500) {
+fn decided_by_esbmc(one_in: usize, declare: impl Fn(&Printer, &str, Scalar, Bits) -> String) {
+    let sample: Vec<_> = cases(150, 150).into_iter().step_by(one_in).collect();
+    for cases in sample.chunks(500) {
         let printer = Printer::new(Dialect::Flat);
         let text = program(&printer, cases, |name, ty, value| declare(&printer, name, ty, value));
         let text = format!(
             "#define START __ESBMC_rounding_mode = 0\n#define CHECK(c) __ESBMC_assert(c, \"value\")\n{text}"
         );
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("operators.c"), &text).unwrap();
-        let mut esbmc = Command::new(std::env::var("STC_ESBMC").unwrap());
-        esbmc.args(["operators.c", "--no-library", "--no-standard-checks"]).current_dir(&folder);
-        let log = String::from_utf8(esbmc.output().unwrap().stderr).unwrap();
-        assert!(log.contains("VERIFICATION SUCCESSFUL"), "{:?}\n{log}", folder.keep());
+        let folder = Project::new(&[("operators.c", &text)]);
+        let arguments = ["operators.c", "--no-library", "--no-standard-checks"];
+        run(folder.command(esbmc().path()).args(arguments)).exits(0);
     }
 }
 
 #[test]
-#[ignore = "needs STC_ESBMC"]
 fn esbmc_folds_each_operator_rightly() {
-    decided_by_esbmc(|printer, name, ty, value| {
+    decided_by_esbmc(1, |printer, name, ty, value| {
         format!("{} {name} = {};\n", printer.type_name(ty), printer.constant(ty, value))
     });
 }
 
 #[test]
-#[ignore = "needs STC_ESBMC"]
 fn esbmc_solves_each_operator_rightly() {
-    decided_by_esbmc(|printer, name, ty, value| {
+    decided_by_esbmc(5, |printer, name, ty, value| {
         let (any, known) = (printer.nondet(ty), is(printer, name, ty, value));
         format!("{} {name} = {any};\n__ESBMC_assume({known});\n", printer.type_name(ty))
     });
+}
+
+#[test]
+fn a_compiler_computes_each_operator_rightly() {
+    let printer = Printer::new(Dialect::Iec);
+    let text = program(&printer, &cases(12, 600), |name, ty, value| {
+        format!("volatile {} {name} = {};\n", printer.type_name(ty), printer.constant(ty, value))
+    });
+    let prelude = "#include \"iec_std_lib.h\"\n#define START\n#define CHECK(c) if (!(c)) return printf(\"%d\", __LINE__)\n";
+    let folder = Project::new(&[("operators.c", &format!("{prelude}{text}"))]);
+    stc::emit::library(stc::emit::Abi::Current)
+        .iter()
+        .for_each(|(name, text)| drop(folder.write(name, text.as_bytes())));
+    let sanitized = "clang -w -std=c99 -fsanitize=undefined -fsanitize-trap=undefined";
+    Toolchain::new(sanitized).compile(&folder, &["operators.c", "-o", "operators", "-lm"]).unwrap();
+    let output = run(&mut folder.command(folder.path("operators")));
+    let failed = output
+        .stdout
+        .parse()
+        .ok()
+        .and_then(|line: usize| folder.read("operators.c").lines().nth(line - 1).map(String::from));
+    assert_eq!((output.status, failed), (Some(0), None));
 }

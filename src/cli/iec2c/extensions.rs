@@ -1,4 +1,4 @@
-//! The declarations that MatIEC's `-s` and `-c` add to a program, written as ST.
+//! What MatIEC's `-b`, `-s` and `-c` add to the language.
 
 use super::Args;
 use stc::import;
@@ -26,6 +26,7 @@ const OTHER_SAFE_TYPES: [&str; 15] = [
 ];
 
 pub fn declare(project: &mut Project, args: &Args) {
+    project.unit.items.iter_mut().for_each(drop_void);
     let mut text = String::new();
     if args.safe_types {
         text.extend(
@@ -43,6 +44,13 @@ pub fn declare(project: &mut Project, args: &Args) {
     if !text.is_empty() {
         let loaded = import::load_text("iec2c.st", &text, &mut project.sources, &mut project.diagnostics);
         project.unit.items.extend(loaded.unit.items);
+    }
+}
+
+/// A function of type VOID has no result.
+fn drop_void(item: &mut Item) {
+    if let Item::Pou(pou) = item {
+        pou.result.take_if(|result| matches!(&result.kind, TypeKind::Named(path) if path[0].name.is("VOID")));
     }
 }
 

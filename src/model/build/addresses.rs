@@ -74,21 +74,8 @@ impl Addresses {
 
 /// The space of an address and its first bit there.
 fn position(program: &Program, address: &Address) -> (Space, u64) {
-    let size = address.size.unwrap_or('X');
-    let unit = match size {
-        _ if program.configuration.byte_addressed => 8,
-        'W' => 16,
-        'D' => 32,
-        'L' => 64,
-        _ => 8,
-    };
-    match (size, &address.parts[..]) {
-        ('X', &[byte, bit]) if program.target.addresses_overlap() => {
-            ((address.area, None), u64::from(byte) * 8 + u64::from(bit))
-        }
-        ('B' | 'W' | 'D' | 'L', &[index]) if program.target.addresses_overlap() => {
-            ((address.area, None), u64::from(index) * unit)
-        }
-        _ => ((address.area, Some((size, address.parts.clone()))), 0),
+    match program.first_bit(address) {
+        Some(bit) => ((address.area, None), bit),
+        None => ((address.area, Some((address.size.unwrap_or('X'), address.parts.clone()))), 0),
     }
 }

@@ -1,0 +1,113 @@
+//! What a runtime can do with the C: force, retain, supply POUs, and take over a fault.
+
+use crate::support::compiled::{Toolchain, translation_units};
+use crate::support::{Project, run};
+
+/// Links the C in a folder with a `main` of these statements, each file on its own, and gives what it prints.
+pub fn run_main(project: &Project, declarations: &str, statements: &str) -> String {
+    let units = translation_units(project);
+    let main = format!(
+        "#include \"POUS.h\"\nTIME __CURRENT_TIME;\nvoid config_init__(void);\nvoid config_run__(unsigned long);\n\
+         #define __LOCATED_VAR(type, name, ...) type storage##name, *name = &storage##name;\n\
+         #include \"LOCATED_VARIABLES.h\"\n{declarations}\nint main(void) {{ {statements} return 0; }}\n"
+    );
+    project.write("main.c", main);
+    let arguments: Vec<_> = units.iter().map(String::as_str).chain(["main.c", "-o", "main", "-lm"]).collect();
+    Toolchain::new("gcc -std=c99 -Wall -Werror")
+        .compile(project, &arguments)
+        .unwrap_or_else(|error| panic!("{error}"));
+    run(&mut project.command(project.path("main"))).exits(0).stdout
+}
+
+fn translated(source: &str) -> Project {
+    let project = Project::new(&[("a.st", source)]);
+    project.stc(&["translate", "a.st", "-o", "."]).exits(0);
+    project
+}
+
+const REPORT: &str = "static void report(UDINT code, const char *text) { printf(\"%X %s;\", code, text); }";
+
+#[test]
+fn a_forced_variable_keeps_its_value_and_retained_ones_are_flagged() {
+    let project = translated(
+        "FUNCTION Next : INT VAR_OUTPUT also : INT; END_VAR Next := 1; also := 2; END_FUNCTION
+         PROGRAM P VAR a, b, free : INT; q AT %QW0 : INT; s : STRING; END_VAR VAR RETAIN t : TON; END_VAR
+           VAR_EXTERNAL g : INT; END_VAR
+           a := Next(also => b); q := 3; g := 4; s := 'new'; free := 5;
+         END_PROGRAM
+         CONFIGURATION C VAR_GLOBAL g : INT; END_VAR RESOURCE R ON PLC PROGRAM i : P; END_RESOURCE END_CONFIGURATION",
+    );
+    let statements = "config_init__();
+        R__I.A.flags = R__I.B.flags = R__I.Q.flags = R__I.S.flags = C__G.flags = __IEC_FORCE_FLAG;
+        config_run__(0);
+        printf(\"%d %d %d %d %d %d\", R__I.A.value, R__I.B.value, *__QW0, C__G.value, R__I.S.value.len, R__I.FREE.value);
+        printf(\" %d %d\", R__I.T.ET.flags == __IEC_RETAIN_FLAG, R__I.FREE.flags);";
+    assert_eq!(run_main(&project, "", statements), "0 0 0 0 0 5 1 0");
+}
+
+#[test]
+fn an_uncaught_fault_goes_to_the_hook_and_stops_the_scans() {
+    let project =
+        translated("PROGRAM P VAR n : INT := 2; q : INT; END_VAR\nn := n - 1;\nq := 6 / n;\nEND_PROGRAM");
+    let statements = "stc_fault_hook = report; config_init__();
+        for (int tick = 0; tick < 5; tick++) config_run__(tick);
+        printf(\"%d %d\", RES0__P.N.value, RES0__P.Q.value);
+        config_init__(); config_run__(0); printf(\" %d\", RES0__P.N.value);";
+    assert_eq!(run_main(&project, REPORT, statements), "102 a.st:3: division by zero;0 6 1");
+}
+
+#[test]
+fn a_pointer_that_leaves_its_object_stops_past_any_handler() {
+    let overruns =
+        ["p := ADR(bytes); p[4] := 1;", "p := Dangling(); p^ := 1;", "text := ADR(short); text^ := 'long';"];
+    for overrun in overruns {
+        let project = translated(&format!(
+            "FUNCTION Dangling : POINTER TO BYTE VAR b : BYTE; END_VAR Dangling := ADR(b); END_FUNCTION
+             PROGRAM Main VAR bytes, next : ARRAY[0..3] OF BYTE; short : STRING(3); n : INT;
+               p : POINTER TO BYTE; text : POINTER TO STRING; END_VAR
+               p := ADR(next); p[3] := 1; __TRY {overrun} __CATCH n := 1; __ENDTRY n := 2;
+             END_PROGRAM"
+        ));
+        let statements =
+            "stc_fault_hook = report; config_init__(); config_run__(0); printf(\"%d\", RES0__MAIN.N.value);";
+        assert_eq!(
+            run_main(&project, REPORT, statements),
+            "101 a.st:4: an index or pointer outside its object;0"
+        );
+    }
+}
+
+#[test]
+fn the_runtime_supplies_bodiless_pous_and_inline_c_passes_through() {
+    let project = translated(
+        "FUNCTION Sense : INT VAR_INPUT channel : INT; END_VAR {external} END_FUNCTION
+         PROGRAM P VAR level : INT; END_VAR
+           level := Sense(4);
+           {{ SetFbVar(LEVEL, GetFbVar(LEVEL) + 1); }}
+         END_PROGRAM",
+    );
+    let sense = "INT SENSE(BOOL EN, BOOL *ENO, INT CHANNEL) { return CHANNEL * 10; }";
+    assert_eq!(
+        run_main(&project, sense, "config_init__(); config_run__(0); printf(\"%d\", RES0__P.LEVEL.value);"),
+        "41"
+    );
+}
+
+#[test]
+fn a_program_with_no_pointer_has_no_search_for_objects() {
+    assert!(!crate::sample("plant").translate(stc::emit::Abi::Current).read("POUS.c").contains("stc_room"));
+}
+
+#[test]
+fn what_the_c_cannot_express_is_refused_by_name() {
+    let overlap = "PROGRAM P VAR bit AT %QX1.2 : BOOL; all AT %QW0 : WORD; END_VAR all := 1; END_PROGRAM";
+    let based = "INTERFACE I METHOD M END_METHOD END_INTERFACE
+        FUNCTION_BLOCK A EXTENDS TON IMPLEMENTS I METHOD M END_METHOD END_FUNCTION_BLOCK
+        FUNCTION_BLOCK B IMPLEMENTS I METHOD M END_METHOD END_FUNCTION_BLOCK
+        PROGRAM P VAR one : A; either : I; END_VAR either := one; either.M(); END_PROGRAM";
+    for (source, target, code) in [(overlap, "codesys", "E1001"), (based, "matiec", "E1004")] {
+        let project = Project::new(&[("a.st", source)]);
+        let errors = project.stc(&["translate", "a.st", "-o", "out", "--target", target]).exits(2).stderr;
+        assert!(errors.contains(code) && !project.path("out").exists(), "{errors}");
+    }
+}
