@@ -96,6 +96,19 @@ impl Project {
         if self.has_errors() {
             return None;
         }
+        if extent == Extent::Used
+            && self.choice.target.compiles_unused_pous()
+            && !self.choice.is_open
+            && self.settings.entry.is_none()
+        {
+            // Such a project does not build at all, unless all that it lacks is a library.
+            let (_, diagnostics) = self.lower(self.choice.target, Extent::Everything);
+            let lacks_library = diagnostics.iter().any(|it| *it.code == check::codes::MISSING_LIBRARY);
+            if !lacks_library && diagnostics.iter().any(Diagnostic::is_error) {
+                self.diagnostics.extend(diagnostics);
+                return None;
+            }
+        }
         let (program, diagnostics) = self.lower(self.choice.target, extent);
         self.diagnostics.extend(diagnostics);
         program

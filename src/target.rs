@@ -18,6 +18,11 @@ impl Target {
         }
     }
 
+    /// A mistake in a POU that nothing uses keeps the project from building.
+    pub fn compiles_unused_pous(self) -> bool {
+        self == Self::Matiec
+    }
+
     /// A task of higher priority interrupts one of lower.
     pub fn preempts(self) -> bool {
         self == Self::Codesys

@@ -1,18 +1,20 @@
-//! Replacing timestamps by their age in ticks.
+//! Replacing timestamps by their age.
 //!
 //! Where code only copies the clock and subtracts such copies from each other, the origin of time does
 //! not matter. Moving the origin to the present leaves counters that a finite search or a range can
 //! bound. The arithmetic wraps just as it did, so nothing is assumed about the clock.
 
-use super::{Cell, Model, Stmt, Term, VarId, walk};
-use crate::ir::{BinOp, Bits, ExprKind};
+use super::{Cell, Model, Stmt, Term, VarId, subterms, walk};
+use crate::ir::{BinOp, Bits, ExprKind, Scalar};
 use crate::value::Notation;
 
 pub(super) fn make_relative(model: &mut Model) {
     for (clock, step) in model.clocks.clone() {
         let Some(stamps) = stamps(model, clock, step) else { continue };
         let ty = model.vars[clock].ty();
-        let ages = Ages { clock, step, stamps: &stamps };
+        // Ticks can be related to counts of scans, but a variable preset is better compared in its own unit.
+        let (unit, per_tick) = if compares_variables(model, ty) { (1, step) } else { (step, 1) };
+        let ages = Ages { clock, unit, stamps: &stamps };
         model.body = ages.list(&model.body);
         model.clocks.retain(|entry| entry.0 != clock);
         for var in (0..model.vars.len() as u32).map(VarId).filter(|&var| stamps[var.index()] && var != clock)
@@ -21,13 +23,29 @@ pub(super) fn make_relative(model: &mut Model) {
             stamp.name = format!("{}.age", stamp.name).into();
             stamp.notation = Notation::Plain(ty);
             stamp.hidden = true;
-            model.clocks.push((var, 1));
+            model.clocks.push((var, per_tick));
             for element in 0..model.vars[var].init.len() as u32 {
                 let cell = model.element(var, element);
-                model.body.push(Stmt::Assign(cell.clone(), model.read(cell).with(BinOp::Add, 1)));
+                model
+                    .body
+                    .push(Stmt::Assign(cell.clone(), model.read(cell).with(BinOp::Add, per_tick.into())));
             }
         }
     }
+}
+
+fn compares_variables(model: &Model, ty: Scalar) -> bool {
+    let mut found = false;
+    let is_variable = |side: &Term| side.ty == ty && side.as_const().is_none();
+    walk(&model.body, &mut |stmt| {
+        if let Stmt::If(condition, ..) = stmt {
+            subterms(
+                condition,
+                &mut |part| found |= matches!(&part.kind, ExprKind::Binary(op, both) if op.compares() && both.iter().all(is_variable)),
+            );
+        }
+    });
+    found
 }
 
 fn as_cell(term: &Term) -> Option<&Cell> {
@@ -87,7 +105,8 @@ fn hides_origin(term: &Term, is_stamp: &impl Fn(&Term) -> bool) -> bool {
 
 struct Ages<'a> {
     clock: VarId,
-    step: Bits,
+    /// The clock's steps in one step of an age.
+    unit: Bits,
     stamps: &'a [bool],
 }
 
@@ -119,7 +138,7 @@ impl Ages<'_> {
                 if as_cell(&both[0]).is_some_and(|cell| self.stamps[cell.var.index()]) =>
             {
                 let ticks = self.term(&both[1]).binary(BinOp::Sub, self.term(&both[0]));
-                ticks.binary(BinOp::Mul, Term::constant(term.ty, self.step))
+                ticks.binary(BinOp::Mul, Term::constant(term.ty, self.unit))
             }
             ExprKind::Unary(op, operand) => self.term(operand).convert(*op, term.ty),
             ExprKind::Binary(op, both) => self.term(&both[0]).binary(*op, self.term(&both[1])),

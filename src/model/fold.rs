@@ -1,7 +1,7 @@
 //! Constant and copy propagation. After every scan, each variable has the value that it had before folding.
 
 use super::{Cell, Label, Model, Stmt, Term, VarId, as_var, reads, replace_cells, subterms, walk, written};
-use crate::ir::{ExprKind, Scalar};
+use crate::ir::{BinOp, ExprKind, Scalar, UnOp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What may be put in place of a variable.
@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub enum Folding {
     /// Only what is no dearer to run: constants and other variables.
     Copies,
-    /// Small expressions too, so that a condition shows an analysis what it compares.
+    /// Small conditions and sums too, so that a condition shows an analysis what it compares.
     Expressions,
 }
 
@@ -100,13 +100,11 @@ impl Folder<'_> {
         if value.as_const().is_some() || as_var(value).is_some() {
             return true;
         }
-        let (mut size, mut arithmetic_on_reals) = (0, false);
-        subterms(value, &mut |part| {
-            size += 1;
-            arithmetic_on_reals |=
-                part.ty.is_float() && !matches!(part.kind, ExprKind::Leaf(_) | ExprKind::Const(_));
-        });
-        self.folding == Folding::Expressions && size <= LARGEST_DEFINITION && !arithmetic_on_reals
+        let mut size = 0;
+        subterms(value, &mut |_| size += 1);
+        self.folding == Folding::Expressions
+            && size <= LARGEST_DEFINITION
+            && (value.ty == Scalar::Bool || is_affine(value))
     }
 
     /// Takes back what was learnt since `mark`, and gives the constant, if any, that each variable reached.
@@ -222,6 +220,20 @@ impl Folder<'_> {
             }
         }
         out.append(&mut body);
+    }
+}
+
+/// Whether an integer is one variable, scaled and shifted. A test of anything else would tell an
+/// analysis less than a test of the variable that holds it.
+fn is_affine(term: &Term) -> bool {
+    match &term.kind {
+        _ if term.ty.is_float() => false,
+        ExprKind::Leaf(cell) => cell.index.is_none(),
+        ExprKind::Unary(UnOp::Cast, inner) => is_affine(inner),
+        ExprKind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, both) => {
+            both[1].as_const().is_some() && is_affine(&both[0])
+        }
+        _ => false,
     }
 }
 

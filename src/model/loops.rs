@@ -1,6 +1,7 @@
 //! What can be said of loops from their text.
 
-use super::{Model, SiteId, Stmt, VarId, slice, written};
+use super::{Model, SiteId, Stmt, VarId, reads, slice, walk, written};
+use itertools::Itertools;
 
 /// The variables that a loop changes and that decide whether it is left. If they repeat, it never is.
 pub fn loop_state(model: &Model, looping: &Stmt) -> Vec<VarId> {
@@ -8,6 +9,19 @@ pub fn loop_state(model: &Model, looping: &Stmt) -> Vec<VarId> {
     let mut vars = written(std::slice::from_ref(looping));
     vars.retain(|var| deciding.contains(var.index()));
     vars
+}
+
+/// The integer variables that the body of a loop both tests and changes.
+pub(super) fn tested(model: &Model, body: &[Stmt]) -> Vec<VarId> {
+    let changed = written(body);
+    let mut found = Vec::new();
+    walk(body, &mut |stmt| {
+        if let Stmt::If(condition, ..) = stmt {
+            reads(condition, &mut |cell| found.push(cell.var));
+        }
+    });
+    let is_counter = |var: &VarId| model.vars[*var].is_scalar() && model.vars[*var].ty().is_integer();
+    found.into_iter().unique().filter(|var| is_counter(var) && changed.binary_search(var).is_ok()).collect()
 }
 
 /// The most passes that the watchdog can count in these statements, given how often each loop can

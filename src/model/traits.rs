@@ -11,6 +11,8 @@ pub struct Traits {
     pub control: Vec<VarId>,
     /// The integer state that is computed from itself: counters and the ages of timers.
     pub counters: Vec<VarId>,
+    /// The integers that a loop tests and changes.
+    pub loop_counters: Vec<VarId>,
 }
 
 impl Traits {
@@ -20,7 +22,11 @@ impl Traits {
         let (mut counts, mut computed) = (vec![false; count], vec![false; count]);
         let mut copies = Vec::new();
         let mut tested = FxHashSet::default();
+        let mut loop_counters = Vec::new();
         walk(&model.body, &mut |stmt| {
+            if let Stmt::Loop(_, Some(_), body) = stmt {
+                loop_counters.extend(super::loops::tested(model, body));
+            }
             if let Stmt::Assign(cell, value) = stmt {
                 reads(value, &mut |read| counts[cell.var.index()] |= read.var == cell.var);
                 choices(value, &mut |choice| match as_var(unwidened(choice)) {
@@ -49,7 +55,7 @@ impl Traits {
         let is_counter = |var: VarId| model.vars[var].ty().is_integer() && computed[var.index()];
         let mut counters: Vec<VarId> = scalars().filter(|&var| is_counter(var)).collect();
         counters.sort_by_key(|var| !counts[var.index()]);
-        Self { control: scalars().filter(|&var| is_control(var)).collect(), counters, state }
+        Self { control: scalars().filter(|&var| is_control(var)).collect(), counters, loop_counters, state }
     }
 }
 

@@ -89,16 +89,6 @@ impl<'c> Machine<'c> {
         })
     }
 
-    /// The slots that decide whether the loop of a site is left.
-    pub(super) fn loop_slots(&self, site: SiteId) -> impl Iterator<Item = usize> {
-        self.code
-            .loops
-            .iter()
-            .filter(move |it| it.site == site)
-            .take(1)
-            .flat_map(|it| it.state.iter().cloned().flatten())
-    }
-
     pub fn scan(&mut self) -> Result<(), Halt> {
         self.probed_scan(&mut ())
     }

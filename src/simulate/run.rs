@@ -1,8 +1,11 @@
 //! Simulating a whole plant, and saying in the user's terms what happened.
 
 use super::{Code, Ending, Failure, FailureKind, Halt, Machine, Stimulus, Trace, Wave, Wiring};
-use crate::model::{Folding, Model, Plant, Signal, SiteId, SiteKind, Source, fold};
+use crate::model::{
+    Folding, Model, Plant, Signal, SiteId, SiteKind, Source, Stmt, VarId, fold, loop_state, reads, walk,
+};
 use crate::value::Value;
+use itertools::Itertools;
 
 pub const DEFAULT_WATCHDOG: u64 = 10_000_000;
 /// The most values shown with a failure.
@@ -75,8 +78,8 @@ pub fn run(plant: &Plant, stimulus: &Stimulus, options: &RunOptions) -> Run {
     }
 }
 
-fn without_assumptions(body: &[crate::model::Stmt]) -> Vec<crate::model::Stmt> {
-    let kept = body.iter().filter(|stmt| !matches!(stmt, crate::model::Stmt::Assume(_)));
+fn without_assumptions(body: &[Stmt]) -> Vec<Stmt> {
+    let kept = body.iter().filter(|stmt| !matches!(stmt, Stmt::Assume(_)));
     kept.map(|stmt| stmt.map_children(&mut without_assumptions)).collect()
 }
 
@@ -113,16 +116,33 @@ impl<'a> Simulator<'a> {
                 span = plant.last_write(property, &eval).unwrap_or(span);
             }
         }
-        for slot in machine.loop_slots(id) {
-            let var =
-                &plant.model.vars[self.code.offsets.partition_point(|&start| start as usize <= slot) - 1];
-            if var.is_scalar() && !var.hidden && values.len() < MOST_VALUES {
-                let name = var.name.strip_prefix(&*site.instance).and_then(|rest| rest.strip_prefix('.'));
-                values.push((name.unwrap_or(&var.name).to_string(), var.notation.value(machine.slots[slot])));
-            }
+        for id in loop_variables(&plant.model, id).into_iter().take(MOST_VALUES) {
+            let var = &plant.model.vars[id];
+            let name = var.name.strip_prefix(&*site.instance).and_then(|rest| rest.strip_prefix('.'));
+            values.push((
+                name.unwrap_or(&var.name).to_string(),
+                var.notation.value(eval(&plant.model.read(id))),
+            ));
         }
         Some(Failure { kind, span, instance: site.instance.to_string(), values })
     }
+}
+
+/// The user's scalars that keep the loop of a site going: those that its tests read, then the rest of its state.
+fn loop_variables(model: &Model, site: SiteId) -> Vec<VarId> {
+    let mut vars = Vec::new();
+    walk(&model.body, &mut |stmt| {
+        let Stmt::Loop(label, _, body) = stmt else { return };
+        if stmt.site() == Some(site) {
+            for inner in body {
+                if matches!(inner, Stmt::If(_, then, _) if then[..] == [Stmt::Break(*label)]) {
+                    inner.terms().for_each(|test| reads(test, &mut |cell| vars.push(cell.var)));
+                }
+            }
+            vars.extend(loop_state(model, stmt));
+        }
+    });
+    vars.into_iter().unique().filter(|&var| model.vars[var].is_scalar() && !model.vars[var].hidden).collect()
 }
 
 /// Collects a trace of some signals.

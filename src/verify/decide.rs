@@ -116,9 +116,14 @@ pub(super) fn decide_all(
             },
         )
         .collect();
-    let answers = answer(&plant.model, &goals, &replayer, ALL_ROUNDS, session);
+    // Every SAFE needs this, so time is kept for it unless it is quickly settled.
+    let at_once = Some(ask(INTEGRITY, CHEAP_ROUNDS)).filter(|answer| !matches!(answer, Answer::Open { .. }));
+    let is_asked = goals.iter().any(|goal| goal.contains(&Class::OutOfBounds));
+    let share = if at_once.is_some() || is_asked { session } else { session.share(2) };
+    let answers = answer(&plant.model, &goals, &replayer, ALL_ROUNDS, share);
     let proved = |index: usize| wanted[index] && matches!(answers[index], Answer::Proved(_));
-    let integrity = (0..goals.len()).any(proved).then(|| ask(INTEGRITY, ALL_ROUNDS));
+    let integrity =
+        (0..goals.len()).any(proved).then(|| at_once.unwrap_or_else(|| ask(INTEGRITY, ALL_ROUNDS)));
     let unproved = answers.iter().chain(&integrity);
     if !answers.iter().any(|answer| matches!(answer, Answer::Refuted(..)))
         && let Some(error) = unproved.into_iter().find_map(|answer| {

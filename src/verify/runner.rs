@@ -28,15 +28,23 @@ impl Path {
         self.hash
     }
 
+    pub fn has_seen(&self, instruction: usize, outcome: Ordering) -> bool {
+        self.seen[instruction] & bit(outcome) != 0
+    }
+
     fn mix(&mut self, value: u64) {
         self.hash = (self.hash.rotate_left(5) ^ value).wrapping_mul(0x517c_c1b7_2722_0a95);
     }
 }
 
+fn bit(outcome: Ordering) -> u8 {
+    1 << (outcome as i8 + 1)
+}
+
 impl Probe for Path {
     #[inline(always)]
     fn see(&mut self, instruction: usize, outcome: Ordering) {
-        let bit = 1 << (outcome as i8 + 1);
+        let bit = bit(outcome);
         self.mix(instruction as u64 * 8 + u64::from(bit));
         if self.seen[instruction] & bit == 0 && !self.trial {
             self.seen[instruction] |= bit;
@@ -95,19 +103,17 @@ impl<'q> Runner<'q> {
     }
 
     /// Runs one scan, and gives the hash of its branches.
-    pub fn scan(&mut self, inputs: &[Bits]) -> Result<u64, Halt> {
-        self.question
-            .port_slots
-            .iter()
-            .zip(inputs)
-            .for_each(|(&slot, &value)| self.machine.slots[slot] = value);
-        let passes = self.machine.passes;
+    fn scan(&mut self, inputs: &[Bits]) -> Result<u64, Halt> {
         self.path.hash = 0;
         self.scans += 1;
-        let result = self.machine.probed_scan(&mut self.path);
-        self.work +=
-            (self.question.code.size() + inputs.len()) as u64 + 10 + (self.machine.passes - passes) * 10;
-        result.map(|()| self.path.hash)
+        step(self.question, &mut self.machine, inputs, &mut self.path, &mut self.work)
+            .map(|()| self.path.hash)
+    }
+
+    /// Shows a probe one scan from a state, however it ends.
+    pub fn probe(&mut self, state: &[Bits], inputs: &[Bits], probe: &mut impl Probe) {
+        self.restore(state, 0);
+        step(self.question, &mut self.machine, inputs, probe, &mut self.work).ok();
     }
 
     /// Holds inputs for some scans, or until `work` reaches a limit. `event` sees each scan that takes
@@ -197,4 +203,18 @@ impl<'q> Runner<'q> {
         self.work += self.machine.slots.len() as u64 / 8;
         timeline.iter().try_for_each(|stretch| self.hold(&stretch.inputs, stretch.scans, limit, &mut |_| {}))
     }
+}
+
+fn step(
+    question: &Question,
+    machine: &mut Machine,
+    inputs: &[Bits],
+    probe: &mut impl Probe,
+    work: &mut u64,
+) -> Result<(), Halt> {
+    question.port_slots.iter().zip(inputs).for_each(|(&slot, &value)| machine.slots[slot] = value);
+    let passes = machine.passes;
+    let result = machine.probed_scan(probe);
+    *work += (question.code.size() + inputs.len()) as u64 + 10 + (machine.passes - passes) * 10;
+    result
 }

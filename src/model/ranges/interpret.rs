@@ -3,7 +3,7 @@
 use super::state::Landmarks;
 use super::{Findings, Layout, Precision, Range, State};
 use crate::ir::{BinOp, ExprKind, Scalar, UnOp};
-use crate::model::{Cell, Label, Model, Stmt, Term, VarId};
+use crate::model::{Cell, Label, Model, Stmt, Term, VarId, as_var, unwidened};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -21,8 +21,8 @@ pub struct Interpreter<'a> {
     pub(super) control: Vec<usize>,
     pub(super) landmarks: Landmarks,
     pub(super) exits: FxHashMap<Label, States>,
-    /// The slot whose change in one pass of a loop is being summed, and the slot that holds the sum.
-    pub(super) drift: Option<(usize, usize)>,
+    /// The slots whose changes in one pass of a loop are being added to, or taken from, the last slot.
+    pub(super) drift: Option<Vec<(usize, BinOp)>>,
     pub(super) depth: u32,
     /// Whether to record which arms of branches and which elements of arrays are reached.
     pub(super) detailed: bool,
@@ -186,6 +186,14 @@ impl<'a> Interpreter<'a> {
     /// A value as a choice between two simpler ones: for a false condition, and for a true one.
     fn cases(&self, value: &Term, state: &State) -> Option<(Term, [Term; 2])> {
         match &value.kind {
+            // A minimum or maximum is more exact whole, since the test bounds the value that it picks.
+            ExprKind::Select(all)
+                if all[0].operands().iter().any(|side| {
+                    side.as_const().is_none() && as_var(unwidened(side)).is_none() && all[1..].contains(side)
+                }) =>
+            {
+                None
+            }
             ExprKind::Select(all) => Some((all[0].clone(), [all[2].clone(), all[1].clone()])),
             ExprKind::Unary(UnOp::Cast, inner) => self
                 .cases(inner, state)
@@ -221,9 +229,9 @@ impl<'a> Interpreter<'a> {
             }
             return state;
         };
-        if let Some((_, sum)) = self.drift.filter(|drift| drift.0 == slot) {
-            let step =
-                from.filter(|from| from.0 == slot).and_then(|from| state.get(sum).exact(BinOp::Add, from.1));
+        if let Some(&(_, op)) = self.drift.iter().flatten().find(|term| term.0 == slot) {
+            let sum = self.layout.types.len();
+            let step = from.filter(|from| from.0 == slot).and_then(|from| state.get(sum).exact(op, from.1));
             state.set(sum, step.filter(|sum| sum.fits(Scalar::I64)).unwrap_or(Range::full(Scalar::I64)));
         }
         state.set_offset(slot, range, from);

@@ -1,12 +1,16 @@
 //! Loops over abstract states: their invariants, and bounds on their passes.
 //!
 //! A bound comes from running the loop until no state is left in it, or else from a ranking argument: a
-//! variable that every pass moves the same way without wrapping can only cross its range once.
+//! variable, or a sum or difference of two, that every pass moves the same way without wrapping can only
+//! cross its range once.
 
 use super::interpret::States;
 use super::state::Landmarks;
 use super::{Interpreter, Range, State};
-use crate::model::{SiteId, Stmt, reads, walk, written};
+use crate::ir::BinOp;
+use crate::model::loops::tested;
+use crate::model::{SiteId, Stmt};
+use itertools::Itertools;
 
 /// Widenings that stop at landmarks, before bounds go straight to the end of their type.
 pub(super) const CAREFUL_WIDENINGS: u32 = 40;
@@ -76,41 +80,35 @@ impl Interpreter<'_> {
         if self.drift.is_some() {
             return None;
         }
-        let changed = written(body);
-        let mut candidates = Vec::new();
-        walk(body, &mut |stmt| {
-            if let Stmt::If(condition, ..) = stmt {
-                reads(condition, &mut |cell| {
-                    let var = &self.model.vars[cell.var];
-                    if var.is_scalar()
-                        && var.ty().is_integer()
-                        && changed.contains(&cell.var)
-                        && !candidates.contains(&cell.var)
-                    {
-                        candidates.push(cell.var);
-                    }
-                });
-            }
-        });
-        let sum = self.layout.types.len();
+        let slots = tested(self.model, body)
+            .into_iter()
+            .take(CANDIDATES)
+            .map(|var| self.layout.slot(var, 0))
+            .collect_vec();
         let saved = (std::mem::take(&mut self.exits), std::mem::take(&mut self.findings));
-        let mut best = None;
-        for var in candidates.into_iter().take(CANDIDATES) {
-            let slot = self.layout.slot(var, 0);
-            let mut start = head.clone();
-            start.set(sum, Range::Ints(0, 0));
-            self.drift = Some((slot, sum));
-            let after = self.list(body, vec![start]);
-            self.drift = None;
-            let (least, most) =
-                after.iter().map(|state| state.get(sum)).reduce(Range::join).map_or((1, 1), Range::bounds);
-            let (low, high) = head.get(slot).bounds();
-            if least > 0 || most < 0 {
-                let bound = u64::try_from((high - low) / least.abs().min(most.abs())).ok();
-                best = best.into_iter().chain(bound).min();
-            }
+        let mut bound =
+            slots.iter().filter_map(|&slot| self.bound_by(vec![(slot, BinOp::Add)], body, head)).min();
+        for ((&first, &second), op) in
+            slots.iter().tuple_combinations().cartesian_product([BinOp::Add, BinOp::Sub])
+        {
+            bound = bound.or_else(|| self.bound_by(vec![(first, BinOp::Add), (second, op)], body, head));
         }
         (self.exits, self.findings) = saved;
-        best
+        bound
+    }
+
+    /// The bound that follows if every pass moves a sum or difference of slots the same way.
+    fn bound_by(&mut self, rank: Vec<(usize, BinOp)>, body: &[Stmt], head: &State) -> Option<u64> {
+        let span: i128 =
+            rank.iter().map(|term| head.get(term.0).bounds()).map(|(low, high)| high - low).sum();
+        let sum = self.layout.types.len();
+        let mut start = head.clone();
+        start.set(sum, Range::Ints(0, 0));
+        self.drift = Some(rank);
+        let after = self.list(body, vec![start]);
+        self.drift = None;
+        let (least, most) =
+            after.iter().map(|state| state.get(sum)).reduce(Range::join).map_or((1, 1), Range::bounds);
+        (least > 0 || most < 0).then(|| u64::try_from(span / least.abs().min(most.abs())).ok())?
     }
 }

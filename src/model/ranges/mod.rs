@@ -7,29 +7,19 @@ mod interpret;
 mod looping;
 mod range;
 mod reals;
+mod scans;
 mod state;
 mod terms;
 
 pub use interpret::Interpreter;
 pub use range::Range;
 pub use reals::Reals;
+pub use scans::analyse;
 pub use state::State;
 pub use terms::Layout;
 
-use super::{Model, Port, SiteId, Stmt, Traits, VarId};
-use indexmap::IndexMap;
-use interpret::Mode;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use state::Landmarks;
-use std::collections::VecDeque;
-
-/// The most counters whose differences are kept.
-const MOST_RELATED: usize = 10;
-/// The most values of one variable that tell modes apart.
-const MOST_VALUES: usize = 130;
-const MOST_MODES: usize = 100_000;
-/// Joins into a mode before widening starts.
-const EXACT_JOINS: u32 = 3;
+use super::{Model, Port, SiteId, Stmt, VarId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
 pub struct Precision {
@@ -39,14 +29,19 @@ pub struct Precision {
     pub unroll: u32,
     /// Keep a state for each mode between scans, with the differences between counters.
     pub modes: bool,
+    /// Also tell modes apart by the side of each constant on which a counter is.
+    pub thresholds: bool,
     /// Follow no run past a failed check. Only the first failure is then found.
     pub ends_at_failure: bool,
 }
 
 impl Precision {
-    pub const COARSE: Self = Self { width: 1, unroll: 0, modes: false, ends_at_failure: false };
+    pub const COARSE: Self =
+        Self { width: 1, unroll: 0, modes: false, thresholds: false, ends_at_failure: false };
     pub const PLAIN: Self = Self { width: 4, unroll: 40, ..Self::COARSE };
-    pub const FINE: Self = Self { width: 256, unroll: 300, modes: true, ends_at_failure: true };
+    pub const FINE: Self =
+        Self { width: 256, unroll: 300, modes: true, thresholds: false, ends_at_failure: true };
+    pub const FINEST: Self = Self { thresholds: true, ..Self::FINE };
 }
 
 /// What may happen in the runs that were covered.
@@ -74,7 +69,7 @@ impl Findings {
 pub struct Analysis {
     pub layout: Layout,
     pub findings: Findings,
-    /// Between scans the model is in one of these states, as far as [`Traits::state`] goes.
+    /// Between scans the model is in one of these states, as far as [`super::Traits::state`] goes.
     pub invariant: Vec<State>,
 }
 
@@ -86,75 +81,6 @@ impl Port {
             _ => Range::full(model.vars[self.var].ty()),
         }
     }
-}
-
-struct Entry {
-    state: State,
-    joins: u32,
-    queued: bool,
-}
-
-/// Analyses every run of a model. `None` if the fuel runs out or `stop` says so.
-pub fn analyse(
-    model: &Model,
-    traits: &Traits,
-    precision: Precision,
-    fuel: u64,
-    stop: &dyn Fn() -> bool,
-) -> Option<Analysis> {
-    let mut interpreter = Interpreter::new(model, precision, fuel);
-    interpreter.detailed = true;
-    let related =
-        if precision.modes { &traits.counters[..traits.counters.len().min(MOST_RELATED)] } else { &[] };
-    if precision.modes {
-        interpreter.control = traits.control.iter().map(|&var| interpreter.layout.slot(var, 0)).collect();
-    }
-    let initial = interpreter.initial(related);
-    let kept: FxHashSet<VarId> = traits.state.iter().copied().collect();
-    let scratch = (0..model.vars.len() as u32).map(VarId).filter(|var| !kept.contains(var));
-    let scratch: Vec<usize> = scratch.flat_map(|var| interpreter.layout.slots(var)).collect();
-
-    let mut values = vec![FxHashSet::default(); interpreter.control.len()];
-    let mut modes: IndexMap<Mode, Entry, FxBuildHasher> = IndexMap::default();
-    let mut queue = VecDeque::new();
-    let mut arrived = vec![initial.clone()];
-    loop {
-        for mut state in arrived {
-            scratch.iter().for_each(|&slot| state.set(slot, initial.get(slot)));
-            let mut mode = interpreter.mode(&state);
-            for (value, seen) in mode.iter_mut().zip(&mut values) {
-                *value = value
-                    .filter(|&value| seen.contains(&value) || seen.len() < MOST_VALUES && seen.insert(value));
-            }
-            let slot = modes.entry(mode);
-            let index = slot.index();
-            let entry = slot.or_insert_with(|| Entry { state: state.clone(), joins: 0, queued: false });
-            match entry.joins {
-                0 => {}
-                _ if entry.state.covers(&state) => continue,
-                1..=EXACT_JOINS => entry.state.join(&state),
-                joins if joins < looping::CAREFUL_WIDENINGS => {
-                    entry.state.widen(&state, &interpreter.layout.types, &interpreter.landmarks);
-                }
-                _ => entry.state.widen(&state, &interpreter.layout.types, &Landmarks::default()),
-            }
-            if !std::mem::replace(&mut entry.queued, true) {
-                entry.joins += 1;
-                queue.push_back(index);
-            }
-        }
-        if interpreter.fuel == 0 || modes.len() > MOST_MODES || stop() {
-            return None;
-        }
-        let Some(index) = queue.pop_front() else { break };
-        modes[index].queued = false;
-        let mut state = modes[index].state.clone();
-        state.tighten();
-        interpreter.sample(&mut state);
-        arrived = interpreter.scan(state);
-    }
-    let invariant = modes.into_values().map(|entry| entry.state).collect();
-    Some(Analysis { layout: interpreter.layout, findings: interpreter.findings, invariant })
 }
 
 impl Analysis {

@@ -79,7 +79,7 @@ impl Layout {
                     let arm = |outcome: bool, value: &Term| {
                         let mut state = state.clone();
                         self.restrict_condition(&all[0], outcome, &mut state, &mut None)
-                            .map(|()| self.range(value, &state))
+                            .and_then(|()| self.chosen(value, &all[0], outcome, &state))
                     };
                     [arm(true, &all[1]), arm(false, &all[2])]
                         .into_iter()
@@ -140,6 +140,40 @@ impl Layout {
         }
     }
 
+    /// The range of a value that a condition selects, which may be one of the values that it compares.
+    fn chosen(&self, value: &Term, condition: &Term, outcome: bool, state: &State) -> Option<Range> {
+        let range = self.range(value, state);
+        match &condition.kind {
+            ExprKind::Binary(op, both) if op.compares() && both[0] == *value => {
+                range.meet(self.allowed(value, *op, outcome, &both[1], state))
+            }
+            ExprKind::Binary(op, both) if op.compares() && both[1] == *value => {
+                range.meet(self.allowed(value, op.mirrored(), outcome, &both[0], state))
+            }
+            _ => Some(range),
+        }
+    }
+
+    /// The values of `term` for which `term op other` can have an outcome.
+    fn allowed(&self, term: &Term, op: BinOp, outcome: bool, other: &Term, state: &State) -> Range {
+        let (low, high) = match self.range(other, state) {
+            Range::Reals(reals) => return Range::Reals(Reals::comparing(op, outcome, reals, term.ty)),
+            Range::Ints(low, high) => (low, high),
+        };
+        match if outcome { op } else { op.negated() } {
+            BinOp::Eq => Range::Ints(low, high),
+            BinOp::Lt => Range::Ints(-UNBOUNDED, high - 1),
+            BinOp::Le => Range::Ints(-UNBOUNDED, high),
+            BinOp::Gt => Range::Ints(low + 1, UNBOUNDED),
+            BinOp::Ge => Range::Ints(low, UNBOUNDED),
+            _ => match self.range(term, state).bounds() {
+                (least, _) if low == high && least == low => Range::Ints(low + 1, UNBOUNDED),
+                (_, most) if low == high && most == low => Range::Ints(-UNBOUNDED, low - 1),
+                _ => Range::Ints(-UNBOUNDED, UNBOUNDED),
+            },
+        }
+    }
+
     pub(super) fn compare(
         &self,
         op: BinOp,
@@ -149,21 +183,7 @@ impl Layout {
         landmarks: &mut Option<&mut Landmarks>,
     ) -> Option<()> {
         for (op, term, other) in [(op, &both[0], &both[1]), (op.mirrored(), &both[1], &both[0])] {
-            let allowed = match self.range(other, state) {
-                Range::Reals(reals) => Range::Reals(Reals::comparing(op, outcome, reals, term.ty)),
-                Range::Ints(low, high) => match if outcome { op } else { op.negated() } {
-                    BinOp::Eq => Range::Ints(low, high),
-                    BinOp::Lt => Range::Ints(-UNBOUNDED, high - 1),
-                    BinOp::Le => Range::Ints(-UNBOUNDED, high),
-                    BinOp::Gt => Range::Ints(low + 1, UNBOUNDED),
-                    BinOp::Ge => Range::Ints(low, UNBOUNDED),
-                    _ => match self.range(term, state).bounds() {
-                        (least, _) if low == high && least == low => Range::Ints(low + 1, UNBOUNDED),
-                        (_, most) if low == high && most == low => Range::Ints(-UNBOUNDED, low - 1),
-                        _ => continue,
-                    },
-                },
-            };
+            let allowed = self.allowed(term, op, outcome, other, state);
             self.restrict(term, allowed, state, landmarks)?;
         }
         if both[0].ty.is_float() {

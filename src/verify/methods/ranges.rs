@@ -18,7 +18,7 @@ impl Ranges {
     }
 
     pub fn by_mode() -> Self {
-        Self { left: vec![Precision::FINE] }
+        Self { left: vec![Precision::FINEST, Precision::FINE] }
     }
 }
 
@@ -47,7 +47,7 @@ impl Method for Ranges {
                 return Finding::Proved(credit(precision.modes));
             }
             self.left.pop();
-            if analysis.findings.bounds.is_empty() {
+            if !precision.modes && analysis.findings.bounds.is_empty() {
                 break;
             }
         }

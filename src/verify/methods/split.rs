@@ -6,6 +6,7 @@
 use super::{Credit, Effort, Finding, Method};
 use crate::ir::Scalar;
 use crate::model::ranges::{Findings, Interpreter, Precision, Range};
+use crate::simulate::Machine;
 use crate::value::grouped;
 use crate::verify::ordinal::{self, Interval};
 use crate::verify::question::{Question, Stretch, first_analysis};
@@ -16,6 +17,9 @@ const MOST_DIMENSIONS: usize = 8;
 /// The scans for which a single value is held, to see whether it fails.
 const HELD_SCANS: u64 = 4;
 
+/// A part with no more values than this is quicker to run value by value.
+const SMALL_PART: i128 = 1024;
+
 #[derive(Default)]
 pub(super) struct Split {
     /// The range of each slot at the start of a scan.
@@ -25,6 +29,8 @@ pub(super) struct Split {
     /// The parts still to clear, and whether each is needed for the proof.
     parts: Vec<(Vec<Interval>, bool)>,
     cleared: u64,
+    /// The slots of the dimensions in a machine, if they are all that a scan depends on.
+    concrete: Option<Vec<usize>>,
 }
 
 impl Split {
@@ -33,6 +39,7 @@ impl Split {
         let analysis =
             (model.ports.len() <= MOST_DIMENSIONS).then(|| first_analysis(model, effort.stop))??;
         let mut whole = Vec::new();
+        let mut concrete = question.port_slots.clone();
         for (number, port) in model.ports.iter().enumerate() {
             let ty = Some(question.port_type(number)).filter(|_| !analysis.layout.is_summary(port.var))?;
             self.dimensions.push((analysis.layout.slot(port.var, port.element), ty));
@@ -46,9 +53,13 @@ impl Split {
                 if var.is_scalar() && self.dimensions.len() < MOST_DIMENSIONS {
                     self.dimensions.push((slot, var.ty()));
                     whole.push(ordinal::interval(var.ty(), range));
+                    concrete.push(question.code.slot(id, 0));
                 }
             }
         }
+        let is_all = concrete.len() == model.ports.len() + question.state_slots.len()
+            && question.unspecified().is_empty();
+        self.concrete = is_all.then_some(concrete);
         // A witness that needs no write from outside is better, and quicker to find, so that part comes first.
         let mut unwritten = whole.clone();
         for (number, &value) in
@@ -61,6 +72,28 @@ impl Split {
         self.parts.push((whole, true));
         self.parts.extend(differs.then_some((unwritten, false)));
         Some(())
+    }
+
+    /// Whether a part is small, and a scan completes for each of its values. Gives the scans that it took.
+    fn runs_clear(&self, part: &[Interval], machine: &mut Machine) -> Option<u64> {
+        let slots = self.concrete.as_ref()?;
+        let count = part.iter().try_fold(1, |count, (low, high)| {
+            Some(count * (high - low + 1)).filter(|&count| count <= SMALL_PART)
+        })?;
+        let mut at: Vec<i128> = part.iter().map(|interval| interval.0).collect();
+        for _ in 0..count {
+            for ((&slot, &(_, ty)), &at) in slots.iter().zip(&self.dimensions).zip(&at) {
+                machine.slots[slot] = ordinal::value(ty, at);
+            }
+            machine.scan().ok()?;
+            for (at, &(low, high)) in at.iter_mut().zip(part) {
+                *at = if *at < high { *at + 1 } else { low };
+                if *at != low {
+                    break;
+                }
+            }
+        }
+        Some(count as u64)
     }
 }
 
@@ -85,6 +118,9 @@ impl Method for Split {
             spent += effort.fuel() - interpreter.fuel + 4;
             if interpreter.fuel > 0 && question.is_cleared_by(&interpreter.findings) {
                 self.cleared += u64::from(needed);
+            } else if let Some(scans) = self.runs_clear(&part, &mut runner.machine) {
+                self.cleared += u64::from(needed);
+                runner.work += scans * question.code.size() as u64;
             } else {
                 let widest = |among: usize| {
                     (0..among).filter(|&at| part[at].0 < part[at].1).max_by_key(|&at| part[at].1 - part[at].0)
@@ -121,7 +157,8 @@ impl Method for Split {
                 }
             }
             if !self.parts.is_empty()
-                && (spent + runner.work / 40 > effort.fuel() || self.cleared % 64 == 0 && (effort.stop)())
+                && (spent + (runner.work + runner.machine.passes * 10) / 40 > effort.fuel()
+                    || self.cleared % 64 == 0 && (effort.stop)())
             {
                 return Finding::Nothing { depth: 0 };
             }
@@ -129,7 +166,7 @@ impl Method for Split {
         Finding::Proved(Credit::new(
             "splitting",
             format!(
-                "proved by ranges on each of {} parts that cover all inputs and states",
+                "proved by ranges, or value by value, on each of {} parts that cover all inputs and states",
                 grouped(self.cleared)
             ),
         ))

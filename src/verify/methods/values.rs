@@ -88,6 +88,15 @@ impl Uses {
         })
     }
 
+    /// The constants that could be an input's change in one scan.
+    pub fn rates(&self) -> Vec<i128> {
+        let numbers = self
+            .constants
+            .iter()
+            .map(|&(ty, bits)| if ty.is_float() { ty.to_float(bits) as i128 } else { ty.to_int(bits) });
+        numbers.map(i128::abs).filter(|rate| (2..=1000).contains(rate)).chain([1]).collect()
+    }
+
     /// Values that are likely to matter.
     pub fn likely(&self, model: &Model, port: &Port) -> Vec<Bits> {
         self.representatives(model, port, 16).unwrap_or_else(|| {
