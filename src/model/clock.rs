@@ -113,19 +113,8 @@ struct Ages<'a> {
 impl Ages<'_> {
     fn list(&self, body: &[Stmt]) -> Vec<Stmt> {
         let kept = body.iter().filter(|stmt| stmt.target().is_none_or(|cell| cell.var != self.clock));
-        let rewritten = kept.map(|stmt| match stmt {
-            Stmt::Assign(cell, value) => {
-                Stmt::Assign(cell.map_index(|index| self.term(index)), self.term(value))
-            }
-            Stmt::Havoc(cell, why) => Stmt::Havoc(cell.map_index(|index| self.term(index)), *why),
-            Stmt::If(condition, then, otherwise) => {
-                Stmt::If(self.term(condition), self.list(then), self.list(otherwise))
-            }
-            Stmt::Check(holds, site) => Stmt::Check(self.term(holds), *site),
-            Stmt::Assume(holds) => Stmt::Assume(self.term(holds)),
-            other => other.map_children(&mut |inner| self.list(inner)),
-        });
-        rewritten.collect()
+        kept.map(|stmt| stmt.rebuild(&mut (), |(), term| self.term(term), |(), inner| self.list(inner)))
+            .collect()
     }
 
     /// A stamp that stands alone becomes its age; a difference of two becomes a duration again.

@@ -8,6 +8,7 @@ mod clock;
 pub mod codes;
 mod compact;
 mod fold;
+mod localise;
 mod loops;
 pub mod ranges;
 mod slice;
@@ -16,6 +17,7 @@ mod traits;
 
 pub use build::{Plant, Signal, Source, Timer, instantiate};
 pub use fold::{Folding, fold};
+pub use localise::localise;
 pub use loops::{loop_state, most_passes};
 pub use slice::{cone, slice};
 pub use stmt::*;

@@ -94,6 +94,27 @@ impl Stmt {
         }
     }
 
+    /// A copy with its own expressions rebuilt by `term` and then each list of inner statements by `list`.
+    pub fn rebuild<C>(
+        &self,
+        context: &mut C,
+        term: impl Fn(&mut C, &Term) -> Term,
+        list: impl Fn(&mut C, &[Stmt]) -> Vec<Stmt>,
+    ) -> Self {
+        match self {
+            Self::Assign(cell, value) => {
+                Self::Assign(cell.map_index(|index| term(context, index)), term(context, value))
+            }
+            Self::Havoc(cell, why) => Self::Havoc(cell.map_index(|index| term(context, index)), *why),
+            Self::If(condition, then, otherwise) => {
+                Self::If(term(context, condition), list(context, then), list(context, otherwise))
+            }
+            Self::Check(holds, site) => Self::Check(term(context, holds), *site),
+            Self::Assume(holds) => Self::Assume(term(context, holds)),
+            other => other.map_children(&mut |inner| list(context, inner)),
+        }
+    }
+
     /// A copy with each list of inner statements rebuilt.
     pub fn map_children(&self, rebuild: &mut impl FnMut(&[Stmt]) -> Vec<Stmt>) -> Self {
         match self {
@@ -151,15 +172,12 @@ pub fn replace_cells(term: &Term, replace: &mut impl FnMut(Scalar, Cell) -> Term
 /// Rebuilds statements with every cell that is read or written renamed.
 pub fn rename(body: &[Stmt], to: &impl Fn(Cell) -> Cell) -> Vec<Stmt> {
     let term = |term: &Term| replace_cells(term, &mut |ty, cell| Term::leaf(ty, to(cell)));
-    let renamed = body.iter().map(|stmt| match stmt {
-        Stmt::Assign(cell, value) => Stmt::Assign(to(cell.map_index(term)), term(value)),
-        Stmt::Havoc(cell, why) => Stmt::Havoc(to(cell.map_index(term)), *why),
-        Stmt::If(condition, then, otherwise) => {
-            Stmt::If(term(condition), rename(then, to), rename(otherwise, to))
+    let renamed = body.iter().map(|stmt| {
+        match stmt.rebuild(&mut (), |(), part| term(part), |(), inner| rename(inner, to)) {
+            Stmt::Assign(cell, value) => Stmt::Assign(to(cell), value),
+            Stmt::Havoc(cell, why) => Stmt::Havoc(to(cell), why),
+            other => other,
         }
-        Stmt::Check(holds, site) => Stmt::Check(term(holds), *site),
-        Stmt::Assume(holds) => Stmt::Assume(term(holds)),
-        other => other.map_children(&mut |inner| rename(inner, to)),
     });
     renamed.collect()
 }

@@ -2,15 +2,18 @@
 
 use super::decide::{Answer, answer};
 use super::goal::Class;
-use super::question::first_analysis;
 use super::schedule::CHEAP_ROUNDS;
 use super::witness::Replayer;
 use super::{Engine, Session};
 use crate::ir::Scalar;
-use crate::model::{Plant, Site, SiteId, SiteKind, Source, Stmt, as_var, cone, slice, written};
+use crate::model::ranges::{Precision, analyse};
+use crate::model::{Plant, Site, SiteId, SiteKind, Source, Stmt, Traits, as_var, cone, slice, written};
 use crate::props::{Kind, Spec};
 use itertools::Itertools;
 use std::sync::Arc;
+
+/// The effort spent on showing that a Boolean is constant.
+const FUEL: u64 = 100_000;
 
 pub(super) fn warnings(
     plant: &Plant,
@@ -78,9 +81,11 @@ fn constant_booleans(plant: &Plant, property: usize, session: Session) -> Vec<St
             claims.push((site, format!("`{}` is {value} after every scan", signal.name)));
         }
     }
-    let analysis = (!claims.is_empty())
-        .then(|| first_analysis(&slice(&model, &|site| site.0 >= first), &|| session.is_over()))
-        .flatten();
+    if claims.is_empty() {
+        return Vec::new();
+    }
+    let model = slice(&model, &|site| site.0 >= first);
+    let analysis = analyse(&model, &Traits::of(&model), Precision::PLAIN, FUEL, &|| session.is_over());
     claims.retain(|(site, _)| {
         analysis.as_ref().is_some_and(|analysis| !analysis.findings.failing.contains(site))
     });

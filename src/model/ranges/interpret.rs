@@ -252,7 +252,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn split(&mut self, condition: &Term, state: State, sides: &mut [States; 2]) {
-        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel = self.fuel.saturating_sub(state.weight());
         match &condition.kind {
             ExprKind::Unary(UnOp::Not, inner) => {
                 sides.swap(0, 1);

@@ -4,7 +4,7 @@ use super::interpret::{Mode, States};
 use super::looping::CAREFUL_WIDENINGS;
 use super::state::{Landmarks, UNBOUNDED};
 use super::{Analysis, Findings, Interpreter, Precision, Range, State};
-use crate::ir::{BinOp, ExprKind};
+use crate::ir::{BinOp, ExprKind, Scalar};
 use crate::model::{Model, Traits, VarId, as_var, subterms, unwidened, walk};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -20,6 +20,10 @@ const MOST_THRESHOLDS: usize = 4;
 const MOST_MODES: usize = 100_000;
 /// Joins into a mode before widening starts.
 const EXACT_JOINS: u32 = 3;
+/// In a chain of blocks that each start the next, every scan reaches one more. After this many, flags
+/// are taken to have any value, and after this many, so is everything.
+const PATIENCE_WITH_FLAGS: u32 = 16;
+const PATIENCE: u32 = 64;
 
 /// Analyses every run of a model. `None` if the fuel runs out or `stop` says so.
 pub fn analyse(
@@ -92,7 +96,7 @@ struct Entry {
 struct Scans<'a> {
     interpreter: Interpreter<'a>,
     initial: State,
-    /// The slots that no scan reads before it has written them.
+    /// The slots that no scan reads before it has written them, in order.
     scratch: Vec<usize>,
     /// For each control slot, the values that tell modes apart.
     values: Vec<FxHashSet<i128>>,
@@ -149,6 +153,18 @@ impl Scans<'_> {
                         entry.state.widen(&state, types, &self.interpreter.landmarks)
                     }
                     _ => entry.state.widen(&state, types, &Landmarks::default()),
+                }
+                if !self.interpreter.precision.modes {
+                    let given_up = |ty: Scalar| {
+                        entry.joins == PATIENCE || entry.joins == PATIENCE_WITH_FLAGS && ty == Scalar::Bool
+                    };
+                    for (slot, &ty) in types
+                        .iter()
+                        .enumerate()
+                        .filter(|(slot, ty)| given_up(**ty) && self.scratch.binary_search(slot).is_err())
+                    {
+                        entry.state.set(slot, Range::full(ty));
+                    }
                 }
                 if !std::mem::replace(&mut entry.queued, true) {
                     entry.joins += 1;

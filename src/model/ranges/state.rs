@@ -5,14 +5,15 @@ use crate::ir::Scalar;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// Slots are shared between states in chunks of this many, so that a branch in a large model is cheap.
-const CHUNK: usize = 16;
 /// No bound on a difference. Sums of a few of these do not overflow.
 pub(super) const UNBOUNDED: i128 = 1 << 100;
 
 #[derive(Clone, Debug)]
 pub struct State {
-    chunks: Vec<Rc<[Range; CHUNK]>>,
+    /// Slots are shared between states in chunks, so that a branch in a large model is cheap.
+    chunks: Vec<Rc<[Range]>>,
+    /// The base-2 logarithm of the slots in a chunk.
+    shift: u32,
     /// The slots whose differences are kept.
     related: Rc<[usize]>,
     /// Row `i`, column `j` bounds `related[i] - related[j]` from above.
@@ -21,20 +22,23 @@ pub struct State {
 
 impl State {
     pub(super) fn new(ranges: &[Range], related: Rc<[usize]>) -> Self {
-        let chunk = |part: &[Range]| {
-            Rc::new(std::array::from_fn(|at| part.get(at).copied().unwrap_or(Range::Ints(0, 0))))
-        };
+        let shift = (ranges.len().max(1).ilog2() / 2).max(5) - 1;
         let differences = vec![UNBOUNDED; related.len() * related.len()];
-        Self { chunks: ranges.chunks(CHUNK).map(chunk).collect(), related, differences }
+        Self { chunks: ranges.chunks(1 << shift).map(Rc::from).collect(), shift, related, differences }
+    }
+
+    /// What copying or joining the state costs, in statements.
+    pub(super) fn weight(&self) -> u64 {
+        1 + (self.chunks.len() / 32 + self.differences.len() / 24) as u64
     }
 
     pub fn get(&self, slot: usize) -> Range {
-        self.chunks[slot / CHUNK][slot % CHUNK]
+        self.chunks[slot >> self.shift][slot & ((1 << self.shift) - 1)]
     }
 
     fn put(&mut self, slot: usize, range: Range) {
         if self.get(slot) != range {
-            Rc::make_mut(&mut self.chunks[slot / CHUNK])[slot % CHUNK] = range;
+            Rc::make_mut(&mut self.chunks[slot >> self.shift])[slot & ((1 << self.shift) - 1)] = range;
         }
     }
 
@@ -132,7 +136,9 @@ impl State {
     /// The slots whose ranges may differ between two states.
     fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
         let chunks = self.chunks.iter().zip(&other.chunks).enumerate();
-        chunks.filter(|(_, (a, b))| !Rc::ptr_eq(a, b)).flat_map(|(at, _)| at * CHUNK..(at + 1) * CHUNK)
+        chunks
+            .filter(|(_, (a, b))| !Rc::ptr_eq(a, b))
+            .flat_map(|(at, (chunk, _))| (at << self.shift..).take(chunk.len()))
     }
 
     pub(super) fn covers(&self, other: &Self) -> bool {

@@ -230,10 +230,10 @@ impl Layout {
                     self.restrict(inner, Range::Reals(Reals { low, high, ..reals }), state, landmarks)?;
                 }
             }
-            ExprKind::Unary(UnOp::Cast, inner) if term.ty.is_integer() && !inner.ty.is_float() => {
-                if self.range(inner, state).fits(term.ty) {
-                    self.restrict(inner, allowed, state, landmarks)?;
-                }
+            ExprKind::Unary(UnOp::Cast, inner)
+                if term.ty.is_integer() && !inner.ty.is_float() && self.range(inner, state).fits(term.ty) =>
+            {
+                self.restrict(inner, allowed, state, landmarks)?;
             }
             ExprKind::Binary(op, both) if term.ty.is_integer() => {
                 let (left, right) = (self.range(&both[0], state), self.range(&both[1], state));

@@ -4,6 +4,7 @@ mod bounded;
 mod explore;
 mod hybrid;
 mod induction;
+mod local;
 mod ranges;
 mod search;
 mod split;
@@ -96,6 +97,9 @@ pub enum MethodKind {
     Induction,
     Bounded,
     Hybrid,
+    /// The proofs by ranges and exploration, or by induction, on the nearest variables alone.
+    Local,
+    LocalInduction,
 }
 
 impl MethodKind {
@@ -108,6 +112,8 @@ impl MethodKind {
             Self::Split => Box::<split::Split>::default(),
             Self::Induction => Box::<induction::Induction>::default(),
             Self::Bounded => Box::<bounded::Bounded>::default(),
+            Self::Local => Box::new(local::Local::new(&[Self::Ranges, Self::Explore, Self::Modes])),
+            Self::LocalInduction => Box::new(local::Local::new(&[Self::Induction])),
             Self::Hybrid => Box::<hybrid::Hybrid>::default(),
         }
     }
@@ -117,8 +123,11 @@ impl MethodKind {
 pub(super) fn lanes(engine: Engine) -> [Vec<MethodKind>; 2] {
     use MethodKind::*;
     match engine {
-        Engine::Auto => [vec![Ranges, Explore, Search, Modes, Split], vec![Induction, Bounded, Hybrid]],
-        Engine::Esbmc => [vec![Bounded], vec![Induction]],
+        Engine::Auto => [
+            vec![Ranges, Local, Explore, Search, Modes, Split],
+            vec![Induction, Bounded, Hybrid, LocalInduction],
+        ],
+        Engine::Esbmc => [vec![Bounded], vec![Induction, LocalInduction]],
         Engine::Only(kind) => [vec![kind], Vec::new()],
     }
 }

@@ -158,7 +158,7 @@ impl Method for Split {
             }
             if !self.parts.is_empty()
                 && (spent + (runner.work + runner.machine.passes * 10) / 40 > effort.fuel()
-                    || self.cleared % 64 == 0 && (effort.stop)())
+                    || self.cleared.is_multiple_of(64) && (effort.stop)())
             {
                 return Finding::Nothing { depth: 0 };
             }

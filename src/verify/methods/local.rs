@@ -1,0 +1,58 @@
+//! Proof from the nearest variables alone. In a large plant an interlock's cone may hold every block,
+//! while the reason that it holds lies in one.
+
+use super::{Effort, Finding, Method, MethodKind};
+use crate::model::localise;
+use crate::verify::question::Question;
+
+/// The variables kept at first.
+const FEWEST: usize = 6;
+
+pub(super) struct Local {
+    kinds: &'static [MethodKind],
+    keep: usize,
+    current: Option<(Question, Vec<Box<dyn Method>>)>,
+}
+
+impl Local {
+    /// Tries these methods on each abstraction.
+    pub fn new(kinds: &'static [MethodKind]) -> Self {
+        Self { kinds, keep: FEWEST, current: None }
+    }
+}
+
+impl Method for Local {
+    fn attempt(&mut self, question: &Question, effort: &Effort) -> Finding {
+        while self.keep * 3 <= question.model.vars.len() && !(effort.stop)() {
+            let (local, methods) = self.current.get_or_insert_with(|| {
+                let model = localise(&question.model, &|site| question.asks(site), self.keep);
+                let local =
+                    Question::new(model, question.sites.clone(), question.watchdog, question.shares_watchdog);
+                (local, self.kinds.iter().map(|kind| kind.start()).collect())
+            });
+            let mut at = 0;
+            while let Some(method) = methods.get_mut(at) {
+                match method.attempt(local, effort) {
+                    Finding::Proved(mut credit) => {
+                        credit.explanation +=
+                            &format!(", on the {} variables nearest to it", local.model.vars.len());
+                        return Finding::Proved(credit);
+                    }
+                    Finding::Failed(error) => return Finding::Failed(error),
+                    // It is too coarse to be safe.
+                    Finding::Candidate(..) | Finding::Unprovable => methods.clear(),
+                    Finding::Nothing { .. } => at += 1,
+                    Finding::Retired | Finding::Irrefutable => drop(methods.remove(at)),
+                }
+            }
+            let is_unfinished = !methods.is_empty();
+            if !is_unfinished || effort.round % 2 == 1 {
+                (self.keep, self.current) = (self.keep * 3, None);
+            }
+            if is_unfinished {
+                return Finding::Nothing { depth: 0 };
+            }
+        }
+        Finding::Retired
+    }
+}
