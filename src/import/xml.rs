@@ -129,6 +129,12 @@ impl Text {
         self.text.push_str(after);
     }
 
+    /// Drops a closing `suffix`, if there is one.
+    pub fn strip_suffix(&mut self, suffix: char) {
+        let length = self.text.trim_end().strip_suffix(suffix).map_or(self.text.len(), str::len);
+        self.text.truncate(length);
+    }
+
     fn starting_at(at: usize, file: FileId) -> Self {
         Self { text: String::new(), file, anchors: vec![(0, at as u32)] }
     }

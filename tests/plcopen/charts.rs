@@ -1,6 +1,7 @@
 //! Each feature of a drawn SFC, with a property whose verdict flips if it is dropped.
 
 use crate::draw::{body, pou, project};
+use crate::support::Project;
 use crate::{chart, discriminates};
 
 #[test]
@@ -149,6 +150,34 @@ fn a_condition_may_be_negated() {
     );
 }
 
+fn from_codesys(pous: &str) -> String {
+    project(pous).replace("<types>", r#"<fileHeader productName="CODESYS"/><types>"#)
+}
+
+#[test]
+fn codesys_runs_actions_before_transitions_with_a_final_scan_and_takes_one_branch() {
+    let action = |name, digit| {
+        format!(
+            r#"<action name="{name}">{}</action>"#,
+            body("ST", &format!("trail := trail * 10 + {digit};"))
+        )
+    };
+    let actions = [action("prepare", 1), action("late", 3), action("early", 2), action("never", 9)].concat();
+    let steps = "1 step Init initialStep=true
+                 2 actionBlock N(prepare) <1
+                 3 transition {TRUE} <1
+                 4 step Taken <3
+                 5 actionBlock N(late) P(early) <4
+                 6 transition {TRUE} <1
+                 7 step Passed <6
+                 8 actionBlock N(never) <7";
+    let content = format!("<actions>{actions}</actions>{}", body("SFC", steps));
+    let xml = from_codesys(&pou("main", "program", "out: trail/DINT", &content));
+    let output =
+        Project::new(&[("plc.xml", &xml)]).stc(&["run", "plc.xml", "--scans", "4", "--json"]).exits(0);
+    assert_eq!(output.json()["values"]["inst.trail"], 1_123_233, "1, then 123, then 23, then 3");
+}
+
 #[test]
 fn a_step_runs_another_instances_action_and_a_branch_jumps_out_of_its_selection() {
     let actions =
@@ -162,7 +191,7 @@ fn a_step_runs_another_instances_action_and_a_branch_jumps_out_of_its_selection(
                  6 selectionConvergence <4 <5
                  7 step Running <6
                  8 actionBlock N(pump.start) <7";
-    let xml = project(&(motor + &pou("main", "program", "in: a; var: pump/motor", &body("SFC", steps))));
+    let xml = from_codesys(&(motor + &pou("main", "program", "in: a; var: pump/motor", &body("SFC", steps))));
     let without = xml.replace(r#"qualifier="N""#, r#"qualifier="R""#);
-    discriminates(&xml, &without, "pump.on = (PREV(pump.on) OR a)");
+    discriminates(&xml, &without, "pump.on = (PREV(pump.on) OR PREV(a))");
 }

@@ -30,7 +30,7 @@ fn a_codesys_export_runs_its_methods_properties_and_drawings() {
     let values = values("plc.xml", CODESYS, "3");
     assert_eq!(values["Main.counter.count"], 9);
     assert_eq!(values["Main.scaled"], 50);
-    assert_eq!(values["Sequence.runs"], 102);
+    assert_eq!(values["Sequence.runs"], 101);
     assert!(as_st(CODESYS).contains("INTERVAL := T#5ms"));
 }
 
@@ -57,7 +57,7 @@ fn the_way_a_file_is_saved_does_not_matter() {
         BEREMIZ.replace("\"true\"", "\"1\""),
         BEREMIZ.replace("xhtml:p>", "xhtml:xhtml>"),
         BEREMIZ.replace("<xhtml:br/>", "&#13;&#10;"),
-        BEREMIZ.replace("<variable>go<", "<variable>\n go\n<"),
+        BEREMIZ.replace("<variable>go<", "<variable>\n go;\n<"),
     ];
     for variant in variants {
         assert_eq!(as_st(&variant), as_st(BEREMIZ));

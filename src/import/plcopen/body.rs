@@ -4,7 +4,7 @@ use super::reader::{Reader, Result, content};
 use super::vendor;
 use crate::import::xml;
 use roxmltree::Node;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::Span;
 use stc_grammar::ast::{Action, Body, Ident, Name, Pou, Section, TypeExpr, TypeKind, VarBlock, VarDecl};
 
@@ -14,8 +14,8 @@ pub struct Scope<'a, 'x> {
     /// The POU's named transitions.
     pub transitions: FxHashMap<Name, Node<'a, 'x>>,
     pub actions: Vec<Action>,
-    /// The hidden actions that stand for those of other instances.
-    pub foreign_actions: FxHashMap<Name, Ident>,
+    /// The names of the actions, those that are still to be read included.
+    pub action_names: FxHashSet<Name>,
     /// The instances that drawings call, each with the type that is drawn.
     pub instances: Vec<(Ident, String)>,
     variables: Vec<VarDecl>,
@@ -29,7 +29,7 @@ impl Scope<'_, '_> {
             title,
             transitions: Default::default(),
             actions: Vec::new(),
-            foreign_actions: Default::default(),
+            action_names: Default::default(),
             instances: Vec::new(),
             variables: Vec::new(),
             hints: Default::default(),

@@ -3,13 +3,15 @@
 
 use super::body::Scope;
 use super::codes::{BAD_WIRING, LOOSE_WIRE};
+use super::cycle::{self, OwnAction};
 use super::drawing::local_id;
-use super::reader::{Reader, Result, content, dotted, identifier};
+use super::reader::{Reader, Result, content, identifier, path};
 use super::vendor;
 use crate::import::xml::{self, Text};
+use itertools::Itertools;
 use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stc_grammar::ast::{Action, Association, Body, Chart, Ident, Name, Step, Stmt, StmtKind, Transition};
+use stc_grammar::ast::{Action, Association, Chart, Ident, Name, Step, Transition};
 
 /// Each element of a chart, with its children and the elements that may stand right above it.
 const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
@@ -27,11 +29,11 @@ const OUT: &str = "connectionPointOut*";
 const ABOVE_STEP: &[&str] = &["transition", "selectionConvergence", "simultaneousDivergence"];
 const ABOVE_TRANSITION: &[&str] = &["step", "selectionDivergence", "simultaneousConvergence"];
 
-/// CODESYS keys an element's properties by GUID. These name a step's own actions, which run as the qualifier says.
+/// CODESYS keys an element's properties by GUID. These name a step's exit, entry and main actions.
 const STEP_ACTIONS: [(&str, &str); 3] = [
+    ("a2621e18-7de3-4ea6-ae6d-89e9e0b7befd", "P0"),
     ("a6b08bd8-b696-47e3-9cbf-7408b61c9ff8", "P1"),
     ("700a583f-b4d4-43e4-8c14-629c7cd3bec8", "N"),
-    ("a2621e18-7de3-4ea6-ae6d-89e9e0b7befd", "P0"),
 ];
 
 /// The comment, and what the standard attributes repeat: name, initial step, qualifier, kind of branch.
@@ -99,9 +101,35 @@ impl Reader<'_> {
                 span: self.span(node),
             });
         }
-        let chart = Chart { steps, transitions };
-        sort_actions(&chart, &mut scope.actions);
+        let mut chart = Chart { steps, transitions };
+        if self.codesys {
+            cycle::arrange(&mut chart, self.own_actions(&links)?, self.span(drawing), scope);
+        } else {
+            sort_actions(&chart, &mut scope.actions);
+        }
         Ok(chart)
+    }
+
+    fn own_actions(&self, links: &Links) -> Result<Vec<OwnAction>> {
+        let mut own = Vec::new();
+        for (guid, qualifier) in STEP_ACTIONS {
+            for (step, at) in links.all("step").enumerate() {
+                let named =
+                    properties(links.nodes[at]).filter(|(key, _)| *key == guid).map(|(_, it)| self.text(it));
+                for action in named.filter(|action| !action.as_str().trim().is_empty()) {
+                    own.push(OwnAction { step, qualifier, action: self.action_name(&action)? });
+                }
+            }
+        }
+        Ok(own)
+    }
+
+    /// CODESYS lets a step name another instance's action by its path.
+    fn action_name(&self, text: &Text) -> Result<Ident> {
+        if !self.codesys {
+            return identifier(text);
+        }
+        Ok(Ident::new(path(text)?.iter().map(|part| &part.name).join("."), text.span()))
     }
 
     fn links<'a, 'x>(&mut self, all: &[Node<'a, 'x>]) -> Result<Links<'a, 'x>> {
@@ -176,19 +204,6 @@ impl Reader<'_> {
         let node = links.nodes[at];
         let name = self.ident(node, "name")?;
         let mut associations = Vec::new();
-        for (guid, qualifier) in STEP_ACTIONS {
-            let named =
-                properties(node).filter(|(key, _)| *key == guid).map(|(_, property)| self.text(property));
-            for action in named.filter(|action| !action.as_str().trim().is_empty()) {
-                let qualifier = Some(Ident::new(qualifier, action.span()));
-                associations.push(Association {
-                    action: action_named(&action, scope)?,
-                    qualifier,
-                    duration: None,
-                    indicators: Vec::new(),
-                });
-            }
-        }
         let blocks =
             links.below[at].iter().map(|at| links.nodes[*at]).filter(|node| xml::tag(*node) == "actionBlock");
         for action in blocks.flat_map(|block| xml::children(block, "action")) {
@@ -202,10 +217,11 @@ impl Reader<'_> {
         self.allow_attributes(node, &["qualifier", "duration", "indicator"])?;
         self.check_properties(node)?;
         let action = match (xml::child(node, "reference"), xml::child(node, "inline")) {
-            (Some(reference), None) => action_named(&self.required(reference, "name")?, scope)?,
+            (Some(reference), None) => self.action_name(&self.required(reference, "name")?)?,
             (None, Some(inline)) => {
                 let name = scope.fresh(&format!("in_{}", step.name), self.span(inline));
                 let body = self.body(inline, scope)?;
+                scope.action_names.insert(name.name.clone());
                 scope.actions.push(Action { name: name.clone(), body });
                 name
             }
@@ -220,22 +236,6 @@ impl Reader<'_> {
             indicators,
         })
     }
-}
-
-/// CODESYS lets a step name an action of another instance. A hidden action then calls it.
-fn action_named(text: &Text, scope: &mut Scope) -> Result<Ident> {
-    if !text.as_str().contains('.') {
-        return identifier(text);
-    }
-    let (key, span) = (Name::new(text.as_str().trim()), text.span());
-    if let Some(known) = scope.foreign_actions.get(&key) {
-        return Ok(known.clone());
-    }
-    let name = scope.fresh(&format!("call_{key}"), span);
-    let call = Stmt::new(StmtKind::Expr(dotted(text)?.call(Vec::new())), span);
-    scope.actions.push(Action { name: name.clone(), body: Body::St(vec![call]) });
-    scope.foreign_actions.insert(key, name.clone());
-    Ok(name)
 }
 
 fn rule(node: Node) -> Option<(&'static [&'static str], &'static [&'static str])> {

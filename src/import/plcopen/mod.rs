@@ -6,6 +6,7 @@ mod chart;
 pub mod codes;
 mod condition;
 mod configuration;
+mod cycle;
 mod devices;
 mod drawing;
 mod outline;

@@ -139,7 +139,10 @@ impl Reader<'_> {
         for transition in self.list(node, "transitions", "transition")? {
             scope.transitions.insert(self.ident(transition, "name")?.name, transition);
         }
-        for action in self.list(node, "actions", "action")? {
+        let actions = self.list(node, "actions", "action")?;
+        scope.action_names =
+            actions.iter().map(|action| self.ident(*action, "name").map(|it| it.name)).try_collect()?;
+        for action in actions {
             self.allow(action, &["body*"])?;
             let name = self.ident(action, "name")?;
             let part = format!("action {}", name.name);

@@ -218,9 +218,10 @@ impl Reader<'_> {
         self.optional_operand(node, child).ok_or_else(|| self.lacks(node, &format!("`<{child}>`")))
     }
 
-    /// CODESYS writes `???` where nothing has been entered.
+    /// CODESYS writes `???` where nothing has been entered, and lets an operand end in `;`.
     fn optional_operand(&mut self, node: Node, child: &'static str) -> Option<Expr> {
-        let text = self.text(xml::child(node, child)?);
+        let mut text = self.text(xml::child(node, child)?);
+        text.strip_suffix(';');
         (!matches!(text.as_str().trim(), "" | "???")).then(|| self.expression(&text))
     }
 
