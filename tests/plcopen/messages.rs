@@ -13,7 +13,7 @@ fn messages(xml: &str) -> Vec<String> {
     let element = |span| sources.locate(span).element.unwrap_or("project".into());
     diagnostics
         .iter()
-        .map(|it| format!("{} {}: {}", it.code.id, element(it.span.unwrap()), it.message))
+        .map(|it| format!("{} {}: {}", it.code.id, element(it.span.expect("a place")), it.message))
         .collect()
 }
 
