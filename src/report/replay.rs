@@ -42,7 +42,7 @@ pub fn command(report: &Report, subject: Subject, target: Target, inputs: &Path)
     let options = libraries.iter().map(|path| ("--lib", Some(text(path)))).chain(defines).chain(options);
     let words = options.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
     let switches = [("--stub-missing", *stub_missing), ("--file-order", import.plcopen.file_order)];
-    let switches = switches.into_iter().filter_map(|(flag, is_set)| is_set.then(|| flag.into()));
+    let switches = switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.into());
     shell_command("stc run", paths.iter().map(text).chain(switches).chain(words))
 }
 
