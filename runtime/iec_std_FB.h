@@ -19,6 +19,12 @@ static inline IEC_TIMESPEC __stc_timespec(LINT ns) {
 #endif
   return time;
 }
+/* The runtime has just written the fields one by one, and a processor stalls if it then reads both at once. */
+static inline IEC_TIMESPEC __stc_now(void) {
+  const volatile IEC_TIMESPEC *clock = &__CURRENT_TIME;
+  IEC_TIMESPEC time = {clock->tv_sec, clock->tv_nsec};
+  return time;
+}
 
 
 typedef struct R_TRIG_data__ R_TRIG_data__;
@@ -40,11 +46,11 @@ static inline void R_TRIG_init__(R_TRIG_data__ *data__, BOOL retain) {
 }
 
 static inline void R_TRIG_body__(R_TRIG_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->,Q,,!data__->M.value && __GET_VAR(data__->CLK,));
   data__->M.value = __GET_VAR(data__->CLK,);
 }
@@ -68,11 +74,11 @@ static inline void F_TRIG_init__(F_TRIG_data__ *data__, BOOL retain) {
 }
 
 static inline void F_TRIG_body__(F_TRIG_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->,Q,,!(data__->M.value || __GET_VAR(data__->CLK,)));
   data__->M.value = !__GET_VAR(data__->CLK,);
 }
@@ -96,11 +102,11 @@ static inline void SR_init__(SR_data__ *data__, BOOL retain) {
 }
 
 static inline void SR_body__(SR_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->,Q1,,(__GET_VAR(data__->Q1,) && !__GET_VAR(data__->R,)) || __GET_VAR(data__->S1,));
 }
 
@@ -123,11 +129,11 @@ static inline void RS_init__(RS_data__ *data__, BOOL retain) {
 }
 
 static inline void RS_body__(RS_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->,Q1,,(__GET_VAR(data__->Q1,) || __GET_VAR(data__->S,)) && !__GET_VAR(data__->R1,));
 }
 
@@ -152,11 +158,11 @@ static inline void SEMA_init__(SEMA_data__ *data__, BOOL retain) {
 }
 
 static inline void SEMA_body__(SEMA_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->,BUSY,,(data__->Q_INTERNAL.value && !__GET_VAR(data__->RELEASE,)) || __GET_VAR(data__->CLAIM,));
   data__->Q_INTERNAL.value = __GET_VAR(data__->BUSY,);
 }
@@ -186,11 +192,11 @@ static inline void CTU_init__(CTU_data__ *data__, BOOL retain) {
 }
 
 static inline void CTU_body__(CTU_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   if (__GET_VAR(data__->R,)) {
@@ -226,11 +232,11 @@ static inline void CTU_DINT_init__(CTU_DINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTU_DINT_body__(CTU_DINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   if (__GET_VAR(data__->R,)) {
@@ -266,11 +272,11 @@ static inline void CTU_LINT_init__(CTU_LINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTU_LINT_body__(CTU_LINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   if (__GET_VAR(data__->R,)) {
@@ -306,11 +312,11 @@ static inline void CTU_UDINT_init__(CTU_UDINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTU_UDINT_body__(CTU_UDINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   if (__GET_VAR(data__->R,)) {
@@ -346,11 +352,11 @@ static inline void CTU_ULINT_init__(CTU_ULINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTU_ULINT_body__(CTU_ULINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   if (__GET_VAR(data__->R,)) {
@@ -386,11 +392,11 @@ static inline void CTD_init__(CTD_data__ *data__, BOOL retain) {
 }
 
 static inline void CTD_body__(CTD_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
   R_TRIG_body__(&data__->CD_T);
   if (__GET_VAR(data__->LD,)) {
@@ -426,11 +432,11 @@ static inline void CTD_DINT_init__(CTD_DINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTD_DINT_body__(CTD_DINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
   R_TRIG_body__(&data__->CD_T);
   if (__GET_VAR(data__->LD,)) {
@@ -466,11 +472,11 @@ static inline void CTD_LINT_init__(CTD_LINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTD_LINT_body__(CTD_LINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
   R_TRIG_body__(&data__->CD_T);
   if (__GET_VAR(data__->LD,)) {
@@ -506,11 +512,11 @@ static inline void CTD_UDINT_init__(CTD_UDINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTD_UDINT_body__(CTD_UDINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
   R_TRIG_body__(&data__->CD_T);
   if (__GET_VAR(data__->LD,)) {
@@ -546,11 +552,11 @@ static inline void CTD_ULINT_init__(CTD_ULINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTD_ULINT_body__(CTD_ULINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
   R_TRIG_body__(&data__->CD_T);
   if (__GET_VAR(data__->LD,)) {
@@ -594,11 +600,11 @@ static inline void CTUD_init__(CTUD_data__ *data__, BOOL retain) {
 }
 
 static inline void CTUD_body__(CTUD_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
@@ -649,11 +655,11 @@ static inline void CTUD_DINT_init__(CTUD_DINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTUD_DINT_body__(CTUD_DINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
@@ -704,11 +710,11 @@ static inline void CTUD_LINT_init__(CTUD_LINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTUD_LINT_body__(CTUD_LINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
@@ -759,11 +765,11 @@ static inline void CTUD_UDINT_init__(CTUD_UDINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTUD_UDINT_body__(CTUD_UDINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
@@ -814,11 +820,11 @@ static inline void CTUD_ULINT_init__(CTUD_ULINT_data__ *data__, BOOL retain) {
 }
 
 static inline void CTUD_ULINT_body__(CTUD_ULINT_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->CU_T.,CLK,,__GET_VAR(data__->CU,));
   R_TRIG_body__(&data__->CU_T);
   __SET_VAR(data__->CD_T.,CLK,,__GET_VAR(data__->CD,));
@@ -865,12 +871,12 @@ static inline void TP_init__(TP_data__ *data__, BOOL retain) {
 }
 
 static inline void TP_body__(TP_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
-  data__->CURRENT_TIME.value = __CURRENT_TIME;
+  data__->ENO.value = 1;
+  data__->CURRENT_TIME.value = __stc_now();
   if (data__->STATE.value == 1) {
     if ((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value)) < __stc_ns(__GET_VAR(data__->PT,))) {
       __SET_VAR(data__->,ET,,__stc_timespec((LINT)((ULINT)__stc_ns(data__->CURRENT_TIME.value) - (ULINT)__stc_ns(data__->START_TIME.value))));
@@ -923,12 +929,12 @@ static inline void TON_init__(TON_data__ *data__, BOOL retain) {
 }
 
 static inline void TON_body__(TON_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
-  data__->CURRENT_TIME.value = __CURRENT_TIME;
+  data__->ENO.value = 1;
+  data__->CURRENT_TIME.value = __stc_now();
   if (!__GET_VAR(data__->IN,)) {
     __SET_VAR(data__->,ET,,__stc_timespec(0LL));
     __SET_VAR(data__->,Q,,0);
@@ -981,12 +987,12 @@ static inline void TOF_init__(TOF_data__ *data__, BOOL retain) {
 }
 
 static inline void TOF_body__(TOF_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
-  data__->CURRENT_TIME.value = __CURRENT_TIME;
+  data__->ENO.value = 1;
+  data__->CURRENT_TIME.value = __stc_now();
   if (__GET_VAR(data__->IN,)) {
     __SET_VAR(data__->,ET,,__stc_timespec(0LL));
     data__->STATE.value = 0;
@@ -1035,11 +1041,11 @@ static inline void DERIVATIVE_init__(DERIVATIVE_data__ *data__, BOOL retain) {
 }
 
 static inline void DERIVATIVE_body__(DERIVATIVE_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   if (!__GET_VAR(data__->RUN,)) {
     __SET_VAR(data__->,XOUT,,0.0f);
     data__->X3.value = __GET_VAR(data__->XIN,);
@@ -1073,11 +1079,11 @@ static inline void HYSTERESIS_init__(HYSTERESIS_data__ *data__, BOOL retain) {
 }
 
 static inline void HYSTERESIS_body__(HYSTERESIS_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   if (__GET_VAR(data__->Q,)) {
     __SET_VAR(data__->,Q,,!(__GET_VAR(data__->XIN1,) < __GET_VAR(data__->XIN2,) - __GET_VAR(data__->EPS,)));
   } else {
@@ -1112,11 +1118,11 @@ static inline void INTEGRAL_init__(INTEGRAL_data__ *data__, BOOL retain) {
 }
 
 static inline void INTEGRAL_body__(INTEGRAL_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   if (__GET_VAR(data__->R1,)) {
     __SET_VAR(data__->,XOUT,,__GET_VAR(data__->X0,));
   } else if (__GET_VAR(data__->RUN,)) {
@@ -1162,11 +1168,11 @@ static inline void PID_init__(PID_data__ *data__, BOOL retain) {
 }
 
 static inline void PID_body__(PID_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   data__->ERROR.value = __GET_VAR(data__->PV,) - __GET_VAR(data__->SP,);
   __SET_VAR(data__->DTERM.,CYCLE,,__GET_VAR(data__->CYCLE,));
   __SET_VAR(data__->DTERM.,RUN,,__GET_VAR(data__->AUTO,));
@@ -1212,11 +1218,11 @@ static inline void RAMP_init__(RAMP_data__ *data__, BOOL retain) {
 }
 
 static inline void RAMP_body__(RAMP_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
+  data__->ENO.value = 1;
   __SET_VAR(data__->,BUSY,,__GET_VAR(data__->RUN,) && __stc_ns(data__->T.value) < __stc_ns(__GET_VAR(data__->TR,)));
   if (__GET_VAR(data__->BUSY,)) {
     __SET_VAR(data__->,XOUT,,(__GET_VAR(data__->X1,) - data__->XI.value) * (REAL)((LREAL)(__stc_ns(data__->T.value) / 1000000000LL) + (LREAL)(__stc_ns(data__->T.value) % 1000000000LL) / 1000000000.0) / (REAL)((LREAL)(__stc_ns(__GET_VAR(data__->TR,)) / 1000000000LL) + (LREAL)(__stc_ns(__GET_VAR(data__->TR,)) % 1000000000LL) / 1000000000.0) + data__->XI.value);
@@ -1257,12 +1263,12 @@ static inline void RTC_init__(RTC_data__ *data__, BOOL retain) {
 }
 
 static inline void RTC_body__(RTC_data__ *data__) {
-  if (!__GET_VAR(data__->EN,)) {
-    __SET_VAR(data__->,ENO,,0);
+  if (!data__->EN.value) {
+    data__->ENO.value = 0;
     return;
   }
-  __SET_VAR(data__->,ENO,,1);
-  data__->CURRENT_TIME.value = __CURRENT_TIME;
+  data__->ENO.value = 1;
+  data__->CURRENT_TIME.value = __stc_now();
   if (__GET_VAR(data__->IN,) && !data__->PREV_IN.value) {
     data__->OFFSET.value = __stc_timespec((LINT)((ULINT)__stc_ns(__GET_VAR(data__->PDT,)) - (ULINT)__stc_ns(data__->CURRENT_TIME.value)));
   }

@@ -12,3 +12,9 @@ static inline IEC_TIMESPEC stc_timespec(LINT ns) {
 #endif
   return time;
 }
+/* The runtime has just written the fields one by one, and a processor stalls if it then reads both at once. */
+static inline IEC_TIMESPEC stc_now(void) {
+  const volatile IEC_TIMESPEC *clock = &__CURRENT_TIME;
+  IEC_TIMESPEC time = {clock->tv_sec, clock->tv_nsec};
+  return time;
+}

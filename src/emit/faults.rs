@@ -57,6 +57,10 @@ impl Faults {
         faults
     }
 
+    pub fn are_possible(&self) -> bool {
+        self.raises.iter().any(|raises| raises.any())
+    }
+
     pub fn of(&self, routine: RoutineId) -> Raises {
         self.raises[routine.index()]
     }

@@ -76,7 +76,9 @@ impl Emitter<'_> {
     ) {
         let configuration = &self.program.configuration;
         let runs = |owner: usize| resource.is_none_or(|resource| resource == owner);
-        out.line("if (stc_fault) return;");
+        if self.faults.are_possible() {
+            out.line("if (stc_fault) return;");
+        }
         for (index, task) in configuration.tasks.iter().enumerate().filter(|(_, task)| runs(task.resource)) {
             if task.single.is_some() {
                 self.sample_trigger(out, index, task);

@@ -100,7 +100,10 @@ impl<'a> Frame<'a> {
             (ExprKind::Leaf(Read::Place(place)), Some(unit)) if self.timespec(place.ty) == Some(unit) => {
                 self.site(place).read()
             }
-            (ExprKind::Leaf(Read::Clock), Some(1)) => "__CURRENT_TIME".into(),
+            (ExprKind::Leaf(Read::Clock), Some(1)) => {
+                self.emitter.require(Support::Timespec);
+                "stc_now()".into()
+            }
             (_, Some(unit)) => {
                 self.emitter.require(Support::Timespec);
                 format!(

@@ -99,7 +99,7 @@ impl Emitter<'_> {
             Storage::Reference => self.referent(site.cell(), site.ty),
             // A timer spends much of its time testing flags, and nobody forces what it keeps to itself.
             _ if self.program.pous[pou].origin == Origin::Header
-                && variable.section == Section::Var
+                && (variable.section == Section::Var || variable.hidden)
                 && site.holder == Holder::Var =>
             {
                 Site::new(Holder::Bare, site.lvalue(), site.ty)
