@@ -9,6 +9,9 @@ stc_grammar::codes! {
         "The model holds a copy of a POU's code for every call of it, and a cell for every element of \
          every variable. It may have 4 million statements and 16 million cells. Verify a part with \
          `--entry`, or shrink the largest arrays.";
+    NO_PROGRAM = "E0904", "there is no program to verify",
+        "The sources hold no PROGRAM that runs, so every property would hold for want of any code. An \
+         export may have failed. To verify a function or function block by itself, name it with `--entry`.";
     NO_RUN = "E0903", "the assumptions admit no run",
         "No value of the inputs satisfies every expression under `environment.assume` in the first \
          scan, so every property would hold for want of a run. Weaken the assumption that conflicts \

@@ -90,6 +90,10 @@ impl Session<'_> {
 }
 
 pub fn verify(subject: &Subject, options: &Options) -> Result<Outcome, Error> {
+    if subject.program.configuration.jobs.is_empty() {
+        let error = crate::model::codes::NO_PROGRAM.unplaced("there is no program to verify");
+        return Err(Error::Input(error.help("name a POU with --entry")));
+    }
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let session = Session { options: *options, deadline: Instant::now() + options.timeout.min(YEAR) };
     let mut outcome = targets::decide(subject, session)?;

@@ -190,7 +190,7 @@ impl<'a, 'p> Lane<'a, 'p> {
         let effort = Effort {
             round,
             work: work_in(round) / bench.methods.len().max(1) as u64,
-            solver_time: Duration::from_millis(400)
+            solver_time: first_solver_time(board.session.options.engine)
                 .saturating_mul(3u32.saturating_pow(round.saturating_sub(CHEAP_ROUNDS))),
             session: board.session,
             stop: &stop,
@@ -238,6 +238,11 @@ impl<'a, 'p> Lane<'a, 'p> {
         }
         false
     }
+}
+
+/// What a call of ESBMC may take in its first round. Beside other methods it must not hold up their witnesses.
+fn first_solver_time(engine: Engine) -> Duration {
+    Duration::from_millis(if engine == Engine::Auto { 400 } else { 4000 })
 }
 
 /// Instructions of the simulator, or their worth, for one task in a round.

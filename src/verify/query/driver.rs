@@ -1,9 +1,9 @@
-//! The `main` of a query: where runs start, their inputs, and the clock.
+//! The `main` of a query: where runs start, and their inputs.
 
 use super::scan::{Describe, INVARIANT, Writer};
-use super::{Clock, Invariant, Query, Start};
-use crate::ir::{BinOp, Bits, ExprKind, Scalar, UnOp};
-use crate::model::{Model, Term, VarId, subterms, walk};
+use super::{Invariant, Query, Start};
+use crate::ir::{Bits, Scalar, UnOp};
+use crate::model::{Term, VarId};
 use itertools::Itertools;
 
 /// The variables of `main` that a counterexample is read from.
@@ -17,9 +17,6 @@ pub(super) fn input_name(scan: u32, port: usize) -> String {
 pub(super) fn skip_name(scan: u32) -> String {
     format!("skip_{scan}")
 }
-
-/// No replay is likely to get through a longer skip.
-const LONGEST_SKIP: u64 = 1 << 29;
 
 /// The whole C file. With `describe` it is for people, and its scans are a loop.
 pub(super) fn program(query: &Query, describe: Option<Describe>) -> String {
@@ -51,34 +48,8 @@ pub(super) fn program(query: &Query, describe: Option<Describe>) -> String {
     format!("{}\n{}", writer.printer.helpers(), writer.text)
 }
 
-/// The hyperperiods after which the longest time that the model names has passed.
-fn longest_skip(model: &Model) -> u64 {
-    let (mut longest, mut open_ended) = (0u64, false);
-    let is_time = |var: VarId| matches!(model.vars[var].notation, crate::value::Notation::Time { .. });
-    let steps =
-        |ty: Scalar| if ty.bits() == 64 { model.tick as u64 } else { (model.tick as u64 / 1_000_000).max(1) };
-    walk(&model.body, &mut |stmt| {
-        for term in stmt.terms() {
-            subterms(term, &mut |part| match part.kind {
-                ExprKind::Const(bits) if part.ty.is_integer() && part.ty.bits() >= 32 => {
-                    longest = longest.max(part.ty.to_int(bits).unsigned_abs() as u64 / steps(part.ty));
-                }
-                _ => {}
-            });
-        }
-    });
-    for (id, var) in (0..).map(VarId).zip(&model.vars).filter(|(id, _)| is_time(*id)) {
-        longest = longest.max(var.init.iter().max().map_or(0, |most| most / steps(var.ty())));
-        open_ended |= model.ports.iter().any(|port| port.var == id);
-    }
-    let absolute = model.clocks.iter().any(|clock| clock.1 != 1);
-    (if open_ended || absolute { longest.max(1 << 20) } else { longest }).min(LONGEST_SKIP)
-        / model.hyperperiod
-        + 2
-}
-
 impl Writer<'_> {
-    fn declare(&mut self, ty: Scalar, name: &str, value: &str) {
+    pub(super) fn declare(&mut self, ty: Scalar, name: &str, value: &str) {
         self.line(format!("{} {name} = {value};", self.printer.type_name(ty)));
     }
 
@@ -159,65 +130,15 @@ impl Writer<'_> {
     }
 
     fn tick(&mut self, scan: u32) {
-        let (query, question) = (self.query, self.query.question);
-        let model = &question.model;
-        let skips = query.clock != Clock::Exact && !model.clocks.is_empty();
         self.sample(scan);
-        let quiet = skips && query.clock == Clock::Quiet;
-        let is_time = |var: VarId| {
-            model.clocks.iter().any(|clock| clock.0 == var)
-                || matches!(model.vars[var].notation, crate::value::Notation::Time { .. })
-        };
-        let still = question
-            .traits
-            .state
-            .iter()
-            .filter(|&&var| quiet && !is_time(var) && !model.vars[var].name.ends_with(".phase"));
-        let still: Vec<_> = still.flat_map(|&var| self.cells(var)).collect();
-        for (number, cell) in still.iter().enumerate() {
-            self.declare(model.vars[cell.var].ty(), &format!("was_{scan}_{number}"), &self.cell(cell));
-        }
-        if query.proves() {
-            self.line(format!("stc_checked = {};", if scan + 1 == query.scans { "1" } else { COLD }));
+        self.before_skippable_scan(scan);
+        if self.query.proves() {
+            self.line(format!("stc_checked = {};", if scan + 1 == self.query.scans { "1" } else { COLD }));
         }
         self.line("stc_scan();");
         if scan == 0 {
             self.assert_invariant();
         }
-        if !skips {
-            return;
-        }
-        let skip = skip_name(scan);
-        self.declare(Scalar::U32, &skip, &self.printer.nondet(Scalar::U32));
-        self.line(format!("__ESBMC_assume({skip} <= {});", longest_skip(model)));
-        if quiet {
-            let unchanged = still
-                .iter()
-                .enumerate()
-                .map(|(number, cell)| format!(" && was_{scan}_{number} == {}", self.cell(cell)))
-                .join("");
-            self.line(format!("__ESBMC_assume({skip} == 0 || (1{unchanged}));"));
-            if let Some(before) = scan.checked_sub(1) {
-                let held = (0..model.ports.len())
-                    .map(|port| format!(" && {} == {}", input_name(before, port), input_name(scan, port)))
-                    .join("");
-                self.line(format!("__ESBMC_assume({} == 0 || (1{held}{unchanged}));", skip_name(before)));
-            }
-        }
-        for &(clock, step) in &model.clocks {
-            let ty = model.vars[clock].ty();
-            for cell in self.cells(clock) {
-                let leaf = |ty: Scalar, name: String| crate::ir::Expr::leaf(ty, name);
-                let by = leaf(Scalar::U32, skip.clone())
-                    .cast(ty)
-                    .with(BinOp::Mul, step.wrapping_mul(model.hyperperiod).into());
-                let sum = leaf(ty, self.cell(&cell)).binary(BinOp::Add, by);
-                self.line(format!(
-                    "{} = {};",
-                    self.cell(&cell),
-                    self.printer.expr(&sum, &mut |_, name| name.clone())
-                ));
-            }
-        }
+        self.skip_after(scan);
     }
 }

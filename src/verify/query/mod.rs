@@ -4,10 +4,12 @@ mod counterexample;
 mod driver;
 mod invariant;
 mod scan;
+mod skipping;
 mod standalone;
 
 pub(super) use counterexample::Run;
 pub(super) use invariant::Invariant;
+pub(super) use skipping::counters;
 pub use standalone::{loop_bounds, model_c};
 
 use super::SolverCall;
@@ -50,6 +52,8 @@ pub(super) enum Start<'a> {
 pub(super) enum Clock {
     /// Any number of hyperperiods may be skipped after each scan.
     Free,
+    /// The same, and any counter may be taken to have counted the skipped scans.
+    Counting,
     /// Only after a scan that changed nothing but the time, and before one with the same inputs.
     Quiet,
     Exact,
