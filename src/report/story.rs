@@ -83,8 +83,12 @@ pub fn label(failure: &Failure) -> String {
     format!("{what}{}{}", part(" with ", &values), part(", in ", &failure.instance))
 }
 
-/// What sets a witness off: its inputs, and the timers that must run out.
 pub fn trigger(witness: &Witness) -> String {
+    trigger_steps(witness).join("; ")
+}
+
+/// What sets a witness off: its inputs, and the timers that must run out.
+pub fn trigger_steps(witness: &Witness) -> Vec<String> {
     let setting = |change: &Change<String, Value>| match &change.value {
         Some(value) => format!("{} = {value}", change.input),
         None => format!("{} left alone", change.input),
@@ -98,17 +102,16 @@ pub fn trigger(witness: &Witness) -> String {
             format!("from scan {}, {settings}", grouped(changes[0].scan))
         }
     };
-    let inputs = match steps.len() {
-        0 if witness.scans > 1 => "time alone".into(),
-        0 => "none is needed".into(),
-        1..=4 => steps.iter().map(step).join("; "),
+    let mut told = match steps.len() {
+        0 => vec![if witness.scans > 1 { "time alone" } else { "none is needed" }.into()],
+        1..=5 => steps.iter().map(step).collect(),
         count => {
-            let between = counted(count as u64 - 3, "more step");
-            format!("{}; {}; {between}; {}", step(&steps[0]), step(&steps[1]), step(&steps[count - 1]))
+            let between = counted(count as u64 - 4, "more step");
+            vec![step(&steps[0]), step(&steps[1]), between, step(&steps[count - 2]), step(&steps[count - 1])]
         }
     };
-    let timers = witness.timers.iter().map(|(timer, preset, _)| format!("{timer} expires after {preset}"));
-    if witness.timers.is_empty() { inputs } else { format!("{inputs}; {}", listed(timers, "; ")) }
+    told.extend(witness.timers.iter().map(|(timer, preset, _)| format!("{timer} expires after {preset}")));
+    told
 }
 
 pub fn outside_writes(witness: &Witness) -> Option<String> {
@@ -132,7 +135,7 @@ pub fn replayed(witness: &Witness) -> String {
 }
 
 pub fn completeness(triggers: &Triggers) -> &'static str {
-    if triggers.complete { "proved to be all" } else { "there may be others" }
+    if triggers.complete { "the list is proved complete" } else { "there may be others" }
 }
 
 pub fn role(role: Role) -> &'static str {

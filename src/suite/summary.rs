@@ -85,7 +85,7 @@ impl Summary<'_> {
         let heading = format!("{} of {} as published", self.count(Status::Correct), self.rows.len());
         let body = html! {
             header.banner.(story::verdict(worst).to_lowercase()) {
-                p.eyebrow { "Benchmark suite " (self.title) }
+                p.eyebrow { "Tasks under " (self.title) }
                 h1 { (heading) }
                 p.lead { (self.tally()) "." }
             }

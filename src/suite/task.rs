@@ -29,6 +29,7 @@ pub struct Question {
 
 /// The keys that stc needs. The others describe a benchmark, and have changed between revisions of the suite.
 #[derive(Deserialize)]
+#[serde(expecting = "the keys `properties_file` and `variants`")]
 struct Benchmark {
     id: Option<String>,
     properties_file: Option<String>,

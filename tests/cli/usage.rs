@@ -8,6 +8,9 @@ use itertools::Itertools;
 fn each_outcome_has_its_exit_status() {
     let project = examples();
     project.write("broken.st", "PROGRAM p x := ; END_PROGRAM");
+    let hash = "x := (x XOR SHR(x, 7)) * 6364136223846793005 + 1;";
+    project.write("hash.st", format!("PROGRAM p VAR x : ULINT := 1; END_VAR {hash} END_PROGRAM"));
+    project.write("hash.yaml", "properties: [{id: P1, kind: invariant, expression: x <> 4711}]");
     let before = listing(&project, ".");
     for (line, status) in [
         ("check drive.st", 0),
@@ -22,11 +25,12 @@ fn each_outcome_has_its_exit_status() {
         ("run drive.st", 2),
         ("run drive.st --scans 1 --cycle 0ms", 2),
         ("translate drive.st", 2),
+        ("verify hash.st --props hash.yaml --timeout 0.2", 3),
         ("verify drive.st --esbmc ./absent", 4),
         ("translate drive.st -o drive.st", 4),
     ] {
         let output = project.stc(&words(line)).exits(status);
-        assert!(status < 2 || output.stderr.contains("error"), "{line}: {output:?}");
+        assert!(matches!(status, 0 | 1 | 3) || output.stderr.contains("error"), "{line}: {output:?}");
     }
     assert_eq!(listing(&project, "."), before, "no file is written unless it is asked for");
 }

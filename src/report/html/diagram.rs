@@ -48,7 +48,7 @@ fn row(wave: &Wave, cells: &[Cell]) -> Markup {
     let runs = cells.iter().dedup_with_count();
     html! {
         tr.input[wave.is_input] {
-            th scope="row" { (wave.name) }
+            th scope="row" { @for part in wave.name.split_inclusive('.') { (part) wbr; } }
             @for (span, cell) in runs {
                 td colspan=(span) {
                     @match cell {

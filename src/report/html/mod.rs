@@ -32,11 +32,13 @@ pub fn report(report: &Report, folder: &Path) -> String {
     findings.sort_by(gravest_first);
     let (open, proved) =
         findings.split_at(findings.partition_point(|it| it.0.decision.verdict != Verdict::Safe));
+    let only_latent = outcome.verdict() == Verdict::Safe && !outcome.latent.is_empty();
+    let tone = if only_latent { "latent".into() } else { verdict.to_lowercase() };
     let card = |stem, index| Card { folder, stem, is_drawn: index < DRAWN };
     let body = html! {
-        header.banner.(verdict.to_lowercase()) {
+        header.banner.(tone) {
             p.eyebrow { "Verification of " (title) }
-            h1 { (verdict) }
+            h1 { (verdict) @if only_latent { ", with a latent hang" } }
             p.lead { (summary(report)) }
         }
         @for warning in &outcome.warnings { p.warning { strong { "Warning: " } (warning) } }
@@ -155,7 +157,7 @@ fn cause(witness: &Witness) -> Markup {
     html! {
         dt { "Trigger" }
         dd {
-            strong { (story::trigger(witness)) }
+            @for step in story::trigger_steps(witness) { div { strong { (step) } } }
             @if let Some(text) = story::outside_writes(witness) { div { "It " (text) "." } }
         }
     }
