@@ -117,7 +117,7 @@ pub enum SiteKind {
     Property(usize),
     /// The run does something that the model cannot follow.
     Unmodelled(&'static str),
-    /// The assumptions of a scan hold.
+    /// The assumptions of a scan hold; also any other question of stc's own.
     Admitted,
 }
 
@@ -125,6 +125,12 @@ impl Model {
     pub fn add_var(&mut self, name: &str, ty: Scalar, init: Bits) -> VarId {
         let var = Var { name: name.into(), notation: Notation::Plain(ty), init: vec![init], hidden: true };
         VarId::push(&mut self.vars, var)
+    }
+
+    /// A site for a question of stc's own, which no property includes.
+    pub fn add_site(&mut self) -> SiteId {
+        let site = Site { kind: SiteKind::Admitted, span: Span::default(), instance: "".into() };
+        SiteId::push(Arc::make_mut(&mut self.sites), site)
     }
 
     pub fn element(&self, var: VarId, element: u32) -> Cell {

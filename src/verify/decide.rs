@@ -124,20 +124,9 @@ pub(super) fn decide_all(
     let proved = |index: usize| wanted[index] && matches!(answers[index], Answer::Proved(_));
     let integrity =
         (0..goals.len()).any(proved).then(|| at_once.unwrap_or_else(|| ask(INTEGRITY, ALL_ROUNDS)));
-    let unproved = answers.iter().chain(&integrity);
-    if !answers.iter().any(|answer| matches!(answer, Answer::Refuted(..)))
-        && let Some(error) = unproved.into_iter().find_map(|answer| {
-            if let Answer::Open { solver_error, .. } = answer { solver_error.clone() } else { None }
-        })
-    {
-        return Err(Error::Solver(error));
-    }
-    if let Some(Answer::Refuted(confirmed, _)) = &integrity
-        && let FailureKind::Unmodelled(what) = confirmed.witness.failure.kind
-    {
-        let message =
-            format!("stc cannot model {what}, which scan {} reaches", grouped(confirmed.witness.scans));
-        return Err(Error::Input(codes::UNMODELLED.at(confirmed.witness.failure.span, message)));
+    // A violation is worth reporting whatever went wrong with the rest.
+    if !answers.iter().any(|answer| matches!(answer, Answer::Refuted(..))) {
+        answers.iter().chain(&integrity).try_for_each(as_error)?;
     }
 
     let mut properties = Vec::new();
@@ -183,10 +172,35 @@ pub(super) fn decide_all(
     })
 }
 
+fn as_error(answer: &Answer) -> Result<(), Error> {
+    match answer {
+        Answer::Open { solver_error: Some(error), .. } => Err(Error::Solver(error.clone())),
+        Answer::Refuted(confirmed, _)
+            if let FailureKind::Unmodelled(what) = confirmed.witness.failure.kind =>
+        {
+            let message =
+                format!("stc cannot model {what}, which scan {} reaches", grouped(confirmed.witness.scans));
+            Err(Error::Input(codes::UNMODELLED.at(confirmed.witness.failure.span, message)))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// What a proof is worth while an index or pointer may leave its object.
 fn doubt(integrity: &Answer) -> Option<Answer> {
     let (depth, reason) = match integrity {
         Answer::Proved(_) => return None,
+        Answer::Refuted(confirmed, _)
+            if let FailureKind::Unmodelled(what) = confirmed.witness.failure.kind =>
+        {
+            (
+                0,
+                format!(
+                    "stc cannot model {what}, which a run reaches in {}",
+                    confirmed.witness.failure.instance
+                ),
+            )
+        }
         Answer::Refuted(confirmed, _) => {
             let Witness { scans, failure, .. } = &confirmed.witness;
             let place = format!("in scan {}, in {}", grouped(*scans), failure.instance);

@@ -14,7 +14,7 @@ use super::witness::{Confirmed, Replayer};
 use super::{Session, Trigger, Triggers, Witness};
 use crate::ir::{BinOp, Scalar};
 use crate::model::ranges::{Interpreter, Precision, Range};
-use crate::model::{Model, Plant, Stmt, Term, slice};
+use crate::model::{Model, Plant, SiteId, Stmt, Term, slice};
 use crate::value::{duration_in_words, grouped};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -140,27 +140,6 @@ fn widest_cube(question: &Question, confirmed: &Confirmed) -> Cube {
 
 /// The model in which a failure in a scan whose inputs lie in one of the cubes only ends the run.
 fn block<'c>(model: &Model, question: &Question, cubes: impl Iterator<Item = &'c Cube>) -> Model {
-    fn excuse(body: &[Stmt], known: &Term, question: &Question) -> Vec<Stmt> {
-        let excused = body.iter().map(|stmt| match stmt {
-            Stmt::Check(holds, site) if question.asks(*site) => {
-                Stmt::If(known.clone(), vec![Stmt::Assume(holds.clone())], vec![stmt.clone()])
-            }
-            Stmt::Stop(site) if question.asks(*site) => {
-                Stmt::If(known.clone(), vec![Stmt::Assume(Term::bool(false))], vec![stmt.clone()])
-            }
-            // A loop in a known scan may run on, so its passes past the first few are left out.
-            Stmt::Loop(label, Some(site), inner) if question.asks(*site) => {
-                let ended = Stmt::when(known.clone(), vec![Stmt::Assume(Term::bool(false))]);
-                Stmt::Loop(
-                    *label,
-                    Some(*site),
-                    excuse(inner, known, question).into_iter().chain([ended]).collect(),
-                )
-            }
-            _ => stmt.map_children(&mut |inner| excuse(inner, known, question)),
-        });
-        excused.collect()
-    }
     let inside = |(&input, &interval): (&usize, &Interval)| {
         let value = model.read(model.ports[input].cell(model));
         ordinal::range(value.ty, interval).holds(value)
@@ -170,9 +149,40 @@ fn block<'c>(model: &Model, question: &Question, cubes: impl Iterator<Item = &'c
         .fold(Term::bool(false), Term::or);
     let mut blocked = model.clone();
     let known = blocked.add_var("known_trigger", Scalar::Bool, 0);
-    blocked.body = excuse(&model.body, &blocked.read(known), question);
+    let excuse = Excuse { question, unasked: blocked.add_site(), known: blocked.read(known) };
+    blocked.body = excuse.where_known(&model.body);
     blocked.body.insert(0, Stmt::Assign(known.into(), any));
     blocked
+}
+
+struct Excuse<'a> {
+    question: &'a Question,
+    known: Term,
+    /// The site of a loop whose hanging is excused.
+    unasked: SiteId,
+}
+
+impl Excuse<'_> {
+    fn where_known(&self, body: &[Stmt]) -> Vec<Stmt> {
+        let excused = body.iter().map(|stmt| match stmt.site() {
+            Some(site) if self.question.asks(site) => {
+                Stmt::If(self.known.clone(), vec![self.always(stmt)], vec![stmt.clone()])
+            }
+            _ => stmt.map_children(&mut |inner| self.where_known(inner)),
+        });
+        excused.collect()
+    }
+
+    fn always(&self, stmt: &Stmt) -> Stmt {
+        match stmt.map_children(&mut |inner| inner.iter().map(|stmt| self.always(stmt)).collect()) {
+            Stmt::Check(holds, site) if self.question.asks(site) => Stmt::Assume(holds),
+            Stmt::Stop(site) if self.question.asks(site) => Stmt::Assume(Term::bool(false)),
+            Stmt::Loop(label, Some(site), body) if self.question.asks(site) => {
+                Stmt::Loop(label, Some(self.unasked), body)
+            }
+            other => other,
+        }
+    }
 }
 
 fn is_covered(plant: &Plant, cube: &Cube, others: &[&Cube]) -> bool {

@@ -7,10 +7,9 @@ use super::witness::Replayer;
 use super::{Engine, Session};
 use crate::ir::Scalar;
 use crate::model::ranges::{Precision, analyse};
-use crate::model::{Plant, Site, SiteId, SiteKind, Source, Stmt, Traits, as_var, cone, slice, written};
+use crate::model::{Plant, SiteKind, Source, Stmt, Traits, as_var, cone, slice, written};
 use crate::props::{Kind, Spec};
 use itertools::Itertools;
-use std::sync::Arc;
 
 /// The effort spent on showing that a Boolean is constant.
 const FUEL: u64 = 100_000;
@@ -75,8 +74,7 @@ fn constant_booleans(plant: &Plant, property: usize, session: Session) -> Vec<St
     for signal in signals.unique_by(|signal| signal.name.clone()) {
         let Source::Scalar(_, term) = signal.source else { continue };
         for (holds, value) in [(term.clone(), "TRUE"), (term.negate(), "FALSE")] {
-            let site = Site { kind: SiteKind::Admitted, span: Default::default(), instance: "".into() };
-            let site = SiteId::push(Arc::make_mut(&mut model.sites), site);
+            let site = model.add_site();
             model.body.push(Stmt::Check(holds, site));
             claims.push((site, format!("`{}` is {value} after every scan", signal.name)));
         }

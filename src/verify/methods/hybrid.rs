@@ -6,11 +6,10 @@
 use super::search::Search;
 use super::{Credit, Effort, Finding, Method};
 use crate::ir::{BinOp, Bits};
-use crate::model::{Site, SiteId, SiteKind, Stmt, Term};
+use crate::model::{Stmt, Term};
 use crate::verify::query::{Bounds, Clock, Hangs, Query, Reply, Start};
 use crate::verify::question::{Question, extend};
 use itertools::Itertools;
-use std::sync::Arc;
 
 const MOST_STATES: usize = 48;
 /// A variable that has had more values than this is not one that waits for a rare input.
@@ -41,8 +40,7 @@ impl Hybrid {
                 known = known.and(values.into_iter().map(is).fold(Term::bool(false), Term::or));
             }
         }
-        let site = Site { kind: SiteKind::Admitted, span: Default::default(), instance: "".into() };
-        let site = SiteId::push(Arc::make_mut(&mut model.sites), site);
+        let site = model.add_site();
         model.body.push(Stmt::Check(known, site));
         Question::new(model, vec![site], question.watchdog, true)
     }
