@@ -45,8 +45,8 @@ pub enum Engine {
     Auto,
     /// ESBMC does all the searching and proving.
     Esbmc,
-    /// One method by itself, to test it against the others.
-    Only(MethodKind),
+    /// One method by itself, for at most this many rounds of growing effort, to test it against the others.
+    Only(MethodKind, u32),
 }
 
 #[derive(Clone, Copy)]

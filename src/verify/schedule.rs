@@ -75,6 +75,7 @@ pub(super) fn work(
         replayer,
         session,
     };
+    let rounds = if let Engine::Only(_, most) = session.options.engine { rounds.min(most) } else { rounds };
     let [first, second] = methods::lanes(session.options.engine);
     let (mut first, mut second) = (Lane::new(&board, 0, first), Lane::new(&board, 1, second));
     if session.options.engine != Engine::Esbmc {

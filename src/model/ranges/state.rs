@@ -2,6 +2,7 @@
 
 use super::{Range, Reals};
 use crate::ir::Scalar;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -180,6 +181,8 @@ impl State {
 pub(super) struct Landmarks {
     ints: BTreeSet<i128>,
     reals: Vec<f64>,
+    /// The same few ranges are noted in every pass, and this is the quicker look-up.
+    noted: FxHashSet<(i128, i128)>,
 }
 
 impl Landmarks {
@@ -191,7 +194,7 @@ impl Landmarks {
 
     pub fn note(&mut self, range: Range) {
         match range {
-            Range::Ints(low, high) if self.ints.len() < Self::MOST => {
+            Range::Ints(low, high) if self.ints.len() < Self::MOST && self.noted.insert((low, high)) => {
                 self.ints.extend([0, low - 1, low, high, high + 1]);
             }
             Range::Reals(Reals { low, high, .. }) if self.reals.len() < Self::MOST => {

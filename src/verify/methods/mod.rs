@@ -128,6 +128,6 @@ pub(super) fn lanes(engine: Engine) -> [Vec<MethodKind>; 2] {
             vec![Induction, Bounded, Hybrid, LocalInduction],
         ],
         Engine::Esbmc => [vec![Bounded], vec![Induction, LocalInduction]],
-        Engine::Only(kind) => [vec![kind], Vec::new()],
+        Engine::Only(kind, _) => [vec![kind], Vec::new()],
     }
 }
