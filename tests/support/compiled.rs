@@ -39,7 +39,8 @@ impl Parsed {
     }
 }
 
-fn errors(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+/// The first errors among some diagnostics, one to a line.
+pub fn errors(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     let place =
         |error: &Diagnostic| error.span.map(|span| sources.locate(span).to_string()).unwrap_or_default();
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());

@@ -1,0 +1,105 @@
+//! A program with its properties, as text and once it is lowered.
+
+use crate::support;
+use stc::esbmc::{self, Esbmc};
+use stc::ir::Program;
+use stc::model::{self, Plant};
+use stc::project::{Extent, Project, Settings};
+use stc::props::Spec;
+use stc::source::Sources;
+use stc::target::Target;
+use stc::verify::{self, Engine, Outcome, Subject};
+use stc_grammar::ast::Unit;
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+/// The name by which an `assertion` knows the program's file.
+pub const FILE: &str = "plant.st";
+
+#[derive(Clone)]
+pub struct Case {
+    pub source: String,
+    pub properties: String,
+    pub target: Target,
+}
+
+pub struct Lowered {
+    pub program: Program,
+    pub spec: Arc<Spec>,
+    pub sources: Sources,
+    unit: Unit,
+}
+
+/// When a search gives up.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    /// When the cheap rounds are over and ESBMC is called on, which does not depend on the machine's load.
+    Cheap,
+    Time(Duration),
+}
+
+impl Case {
+    /// The errors, if it is not a valid program.
+    pub fn lower(&self) -> Result<Lowered, String> {
+        let folder = support::Project::new(&[(FILE, &self.source), ("props.yaml", &self.properties)]);
+        let mut project = Project::load(Settings {
+            paths: vec![folder.path(FILE)],
+            properties: Some(folder.path("props.yaml")),
+            target: Some(self.target),
+            ..Settings::default()
+        });
+        let spec = project.require_spec();
+        match project.program(Extent::Used) {
+            Some(program) => Ok(Lowered { program, spec, sources: project.sources, unit: project.unit }),
+            None => Err(support::compiled::errors(&project.diagnostics, &project.sources)),
+        }
+    }
+
+    /// For a case that is meant to be valid.
+    pub fn lowered(&self) -> Lowered {
+        self.lower().unwrap_or_else(|errors| panic!("{errors}{self}"))
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "\n--- {FILE}, for {}\n{}--- props.yaml\n{}",
+            self.target.name(),
+            self.source,
+            self.properties
+        )
+    }
+}
+
+impl Lowered {
+    pub fn plant(&self) -> Plant<'_> {
+        model::instantiate(&self.program).unwrap_or_else(|error| panic!("{}", error.message))
+    }
+
+    pub fn verify(&self, engine: Engine, patience: Patience, watchdog: u64) -> Result<Outcome, String> {
+        static SOLVER: LazyLock<Result<Arc<Esbmc>, esbmc::Error>> =
+            LazyLock::new(|| Esbmc::find(Some(support::esbmc().path())).map(Arc::new));
+        let is_dear = AtomicBool::new(false);
+        let Self { program, spec, unit, .. } = self;
+        let options = verify::Options {
+            engine,
+            timeout: if let Patience::Time(time) = patience { time } else { Duration::MAX },
+            watchdog,
+            all_triggers: false,
+            traces: false,
+            solver: &|| SOLVER.clone(),
+            cancelled: &|| is_dear.load(Relaxed),
+            // Progress is first told as the cheap rounds end.
+            progress: &|_| is_dear.store(matches!(patience, Patience::Cheap), Relaxed),
+        };
+        let subject = Subject { program, spec, unit, other_target: None, alone: &|_| None };
+        verify::verify(&subject, &options).map_err(|error| match error {
+            verify::Error::Input(error) => error.message,
+            verify::Error::Solver(error) => error.to_string(),
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Random programs against stc: its verdicts against brute force, its back ends against each other, and
+//! its proofs against planted faults. `docs/trust.md` says how to run more of them.
+
+mod brute_force;
+mod case;
+mod dice;
+mod differential;
+mod interpreter;
+mod mutation;
+mod small;
+mod soundness;
+#[path = "../support/mod.rs"]
+mod support;
+mod typed;

@@ -1,0 +1,23 @@
+//! Random programs whose states are few enough to enumerate, with properties that only just hold or
+//! only just fail.
+
+mod claims;
+mod code;
+
+use crate::case::Case;
+use crate::dice::Dice;
+use code::Writer;
+use stc::target::Target;
+
+/// Low enough for nested loops to pass it, and high enough for a SINT to go round once.
+pub const WATCHDOG: u64 = 300;
+
+pub fn case(seed: u64) -> Case {
+    let dice = Dice::new(seed);
+    let target = dice.pick(&[Target::Matiec, Target::Codesys]);
+    let writer = Writer::new(&dice);
+    let source = writer.plant();
+    let environment = writer.environment();
+    let bare = Case { source, properties: environment, target };
+    Case { properties: claims::properties(&dice, &bare, &writer.observable()) + &bare.properties, ..bare }
+}

@@ -1,0 +1,154 @@
+//! No engine or method contradicts brute force on a program whose states can be enumerated.
+
+use crate::brute_force::{self, Truth};
+use crate::case::{Case, Lowered, Patience};
+use crate::dice::seeds;
+use crate::small::{self, WATCHDOG};
+use stc::ir::Fault;
+use stc::model::SiteKind;
+use stc::props::Kind;
+use stc::verify::{Decision, Engine, MethodKind, Verdict};
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+/// A failure is late if no run shows it before this scan.
+const LATE: u64 = 5;
+/// Brute force does not follow the clock until it wraps, which takes longer than this many scans.
+const BEFORE_THE_CLOCK_WRAPS: u64 = 1 << 26;
+
+/// The engines that need no solver, or can do without.
+pub const WITHOUT_ESBMC: [(Engine, Patience); 6] = [
+    (Engine::Auto, Patience::Cheap),
+    (Engine::Only(MethodKind::Ranges, 1), Patience::Cheap),
+    (Engine::Only(MethodKind::Modes, 1), Patience::Cheap),
+    (Engine::Only(MethodKind::Explore, 1), Patience::Cheap),
+    (Engine::Only(MethodKind::Split, 1), Patience::Cheap),
+    (Engine::Only(MethodKind::Search, 1), Patience::Cheap),
+];
+
+const SHORT: Patience = Patience::Time(Duration::from_secs(4));
+
+pub const WITH_ESBMC: [(Engine, Patience); 5] = [
+    (Engine::Auto, SHORT),
+    (Engine::Esbmc, SHORT),
+    (Engine::Only(MethodKind::Induction, 2), SHORT),
+    (Engine::Only(MethodKind::Bounded, 2), SHORT),
+    (Engine::Only(MethodKind::Hybrid, 1), SHORT),
+];
+
+#[test]
+fn methods_without_esbmc_agree_with_brute_force() {
+    let tally = Tally::of(seeds(40), &WITHOUT_ESBMC);
+    let (all, safe, late) =
+        (tally.count("properties"), tally.count("truth: holds"), tally.count("truth: fails late"));
+    assert!(safe * 5 >= all && late * 50 >= all || all < 100, "the programs have become too easy");
+    assert!(tally.count("Auto: Unknown") * 5 <= all || all < 100, "too little is decided to show anything");
+}
+
+#[test]
+fn methods_with_esbmc_agree_with_brute_force() {
+    Tally::of(seeds(2), &WITH_ESBMC);
+}
+
+#[derive(Default)]
+pub struct Tally {
+    counts: BTreeMap<String, u64>,
+    contradictions: Vec<String>,
+}
+
+impl Tally {
+    /// Panics if any engine is wrong on any of the programs, once it has tried them all.
+    fn of(seeds: std::ops::Range<u64>, engines: &[(Engine, Patience)]) -> Self {
+        let mut tally = Self::default();
+        for seed in seeds {
+            let known = tally.contradictions.len();
+            let case =
+                catch_unwind(|| small::case(seed)).unwrap_or_else(|_| panic!("seed {seed} gives no case"));
+            tally.judge(&case, engines);
+            if tally.contradictions.len() > known {
+                println!("seed {seed}: {}{case}", tally.contradictions[known..].join("\n"));
+            }
+        }
+        tally.counts.iter().for_each(|(what, count)| println!("{count:>7}  {what}"));
+        tally.assert_sound();
+        tally
+    }
+
+    pub fn assert_sound(&self) {
+        assert!(self.contradictions.is_empty(), "{}", self.contradictions.join("\n"));
+    }
+
+    pub fn count(&self, what: &str) -> u64 {
+        self.counts.get(what).copied().unwrap_or(0)
+    }
+
+    fn add(&mut self, what: impl Into<String>) {
+        *self.counts.entry(what.into()).or_default() += 1;
+    }
+
+    pub fn judge(&mut self, case: &Case, engines: &[(Engine, Patience)]) {
+        let lowered = case.lowered();
+        let truth = brute_force::search(&lowered.plant().model, WATCHDOG, |_, _| {});
+        self.add("programs");
+        self.add(if truth.is_complete { "programs, wholly enumerated" } else { "programs, in part" });
+        for (index, property) in lowered.spec.properties.iter().enumerate() {
+            self.add("properties");
+            self.add(match first_failure(&truth, index, &property.kind) {
+                Some(LATE..) => "truth: fails late",
+                Some(_) => "truth: fails early",
+                None if truth.is_complete => "truth: holds",
+                None => "truth: not known",
+            });
+        }
+        engines.iter().for_each(|&(engine, patience)| self.judge_engine(&lowered, &truth, engine, patience));
+    }
+
+    fn judge_engine(&mut self, lowered: &Lowered, truth: &Truth, engine: Engine, patience: Patience) {
+        let has_run = truth.failures.iter().any(|failure| failure.0 == SiteKind::Admitted);
+        let decisions = match catch_unwind(AssertUnwindSafe(|| lowered.verify(engine, patience, WATCHDOG))) {
+            Ok(Ok(outcome)) => outcome.properties,
+            Ok(Err(_)) if !has_run && !lowered.spec.environment.assume.is_empty() => return,
+            Ok(Err(error)) => return self.contradictions.push(format!("{engine:?}: {error}")),
+            Err(_) => return self.contradictions.push(format!("{engine:?} panics")),
+        };
+        for (index, (property, decision)) in lowered.spec.properties.iter().zip(&decisions).enumerate() {
+            let folded = if decision.method == "slicing" { " by folding alone" } else { "" };
+            self.add(format!("{engine:?}: {:?}{folded}", decision.verdict));
+            if let Some(why) = contradiction(truth, first_failure(truth, index, &property.kind), decision) {
+                let Decision { verdict, explanation, .. } = decision;
+                self.contradictions
+                    .push(format!("{engine:?} says {verdict:?} of {} ({explanation}), {why}", property.id));
+            }
+        }
+    }
+}
+
+/// Whether a failure of this kind breaks a property, or for a `reachable` is its witness.
+pub fn breaks(failure: SiteKind, index: usize, kind: &Kind) -> bool {
+    use Fault::*;
+    match kind {
+        Kind::Termination => matches!(failure, SiteKind::Loop | SiteKind::Fault(_)),
+        Kind::DivZero => matches!(failure, SiteKind::Fault(DivideByZero | FloatDivideByZero)),
+        Kind::ArrayBounds => failure == SiteKind::Fault(OutOfBounds),
+        Kind::Overflow => matches!(failure, SiteKind::Overflow | SiteKind::Fault(DivideOverflow)),
+        _ => failure == SiteKind::Property(index),
+    }
+}
+
+fn first_failure(truth: &Truth, index: usize, kind: &Kind) -> Option<u64> {
+    truth.failures.iter().find(|failure| breaks(failure.0, index, kind)).map(|failure| failure.1)
+}
+
+fn contradiction(truth: &Truth, first: Option<u64>, decision: &Decision) -> Option<String> {
+    let witnessed = decision.witness.as_ref().map(|witness| witness.scans);
+    let corrupts = || first_failure(truth, 0, &Kind::ArrayBounds);
+    match (decision.verdict, witnessed) {
+        (Verdict::Unknown, _) => first.filter(|&scan| Some(scan) <= decision.checked_scans).map(|scan| {
+            format!("having checked {:?} scans, but it fails in scan {scan}", decision.checked_scans)
+        }),
+        (_, None) => first.or_else(corrupts).map(|scan| format!("by a proof, but scan {scan} can fail")),
+        (_, Some(scans)) => (truth.is_complete && scans < first.unwrap_or(BEFORE_THE_CLOCK_WRAPS))
+            .then(|| format!("by a run of {scans} scans, but the first failure is {first:?}")),
+    }
+}
