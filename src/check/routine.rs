@@ -279,6 +279,9 @@ impl Body<'_, '_> {
             {
                 self.cx.unsupported(decl.name.span, "a short-lived instance that has an FB_exit")
             }
+            (Some(Home::Local(..)), _, _) | (_, Section::Temp, _) if decl.address.is_some() => {
+                self.cx.unsupported(decl.name.span, "a variable at an address that each call starts anew")
+            }
             (Some(Home::Member(pou, _)), _, Some((edge, index))) => {
                 let input = read(&self.var_place(var)?, Scalar::Bool);
                 let level = if edge == Edge::Rising { input } else { input.negate() };

@@ -7,6 +7,7 @@ mod dice;
 mod differential;
 mod interpreter;
 mod mutation;
+mod regressions;
 mod small;
 mod soundness;
 #[path = "../support/mod.rs"]

@@ -4,7 +4,9 @@ use super::access::byte;
 use super::escapes::Declared;
 use super::lower::{Builder, Frame};
 use super::store::{Context, Loc, MEMORY_SIZE, Node, Shape, index};
-use crate::ir::{Arg, Call, Fault, Origin, RoutineId, RoutineKind, Scalar, Storage, TypeId, Unspecified};
+use crate::ir::{
+    Arg, Call, Fault, Origin, Program, RoutineId, RoutineKind, Scalar, Storage, TypeId, TypeKind, Unspecified,
+};
 use crate::model::{Stmt, Term};
 use std::sync::Arc;
 
@@ -134,6 +136,9 @@ impl Builder<'_> {
                         outputs.push((self.pin(target), number));
                     }
                     if var.storage == Storage::Own {
+                        if self.store.holds_instances(var.ty) && holds_located(program, var.ty) {
+                            self.unmodelled("an address inside an instance that lasts for one call");
+                        }
                         self.reset(&local, &var.init);
                         self.start_instances(&local);
                     }
@@ -189,5 +194,18 @@ impl Builder<'_> {
         self.pass_arguments(&call, routine, &mut self.frame.locals.clone());
         self.body(self.store.program.routines[routine].body.as_deref().unwrap_or_default());
         (self.frame, self.span) = (caller, span);
+    }
+}
+
+/// Whether an instance in a value has a member at an address.
+fn holds_located(program: &Program, ty: TypeId) -> bool {
+    match program.kind(ty) {
+        TypeKind::Array { element, .. } => holds_located(program, *element),
+        TypeKind::Struct { fields, .. } => fields.iter().any(|field| holds_located(program, field.ty)),
+        TypeKind::Instance(pou) => program.pous[*pou].members.iter().any(|member| match member.storage {
+            Storage::Own => holds_located(program, member.ty),
+            ref other => matches!(other, Storage::Located(_)),
+        }),
+        _ => false,
     }
 }

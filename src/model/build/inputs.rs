@@ -2,9 +2,10 @@
 
 use super::signals::Part;
 use super::store::{At, MEMORY, OBJECT_END, Shape, Store};
-use crate::ir::{BinOp, ExprKind, GlobalId, Role, Scalar, Storage, TypeId, TypeKind};
+use crate::ir::{BinOp, ExprKind, GlobalId, Role, Scalar, Storage, TypeId, TypeKind, UnOp};
 use crate::model::ranges::{Precision, analyse};
 use crate::model::{Cell, Input, Model, Port, Stmt, Term, Traits, Var, VarId, unwidened, walk};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::ast::{Area, Section};
 use std::sync::Arc;
@@ -35,11 +36,16 @@ pub(super) fn open(model: &mut Model, store: &Store) -> Vec<Input> {
         let (cell, value) = (store.cell(&loc), store.read(&loc));
         let ty = value.ty;
         let init = value.eval(&|cell: &Cell| model.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
-        let stored = writes.stored(&cell, init, &mut Vec::new());
+        // In the memory a leaf is several bytes, of which the code may write only some.
+        let parts = store.writes(&loc, Term::constant(ty, init)).into_iter();
+        let parts =
+            parts.map(|(cell, part)| writes.stored(&cell, part.as_const().unwrap_or(init), &mut Vec::new()));
+        let (least, stored) = parts.minmax().into_option().unwrap_or((Stored::Nothing, Stored::Nothing));
         let role = match rule {
             Rule::Is(role) => role,
             Rule::FreeUnlessWritten if stored == Stored::Nothing => Role::Free,
             Rule::WritableUnlessSet if stored != Stored::Other => Role::Writable,
+            _ if least == Stored::Nothing => Role::Writable,
             _ => Role::State,
         };
         let Some(notation) = store.notation(&loc).filter(|_| role != Role::State) else { continue };
@@ -111,7 +117,7 @@ fn domain(store: &Store, shape: Shape, init: i128) -> Vec<(i128, i128)> {
     ranges.sort_unstable();
     let touching =
         |a: (i128, i128), b: (i128, i128)| if b.0 <= a.1 + 1 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) };
-    itertools::Itertools::coalesce(ranges.into_iter(), touching).collect()
+    ranges.into_iter().coalesce(touching).collect()
 }
 
 fn candidates<'p>(store: &Store<'p>) -> Vec<Candidate<'p>> {
@@ -268,12 +274,16 @@ struct Write {
 
 struct Writes<'a> {
     all: FxHashMap<VarId, Vec<Write>>,
-    lengths: Vec<usize>,
+    vars: Vec<Var>,
+    /// The variables that may be inputs, the memory, and those that a proof lets take any value.
+    unknown: FxHashSet<VarId>,
     carriers: &'a FxHashSet<VarId>,
 }
 
 /// The effort spent on the indices of writes, beyond which each is taken to reach its whole array.
 const FUEL: u64 = 3_000_000;
+/// The copies through which a constant is followed.
+const LONGEST_CHAIN: u32 = 2;
 
 impl<'a> Writes<'a> {
     fn of(model: &Model, store: &'a Store, candidates: &[Candidate]) -> Self {
@@ -300,22 +310,26 @@ impl<'a> Writes<'a> {
         let analysis = trial
             .as_ref()
             .and_then(|trial| analyse(trial, &Traits::of(trial), Precision::PLAIN, FUEL, &|| false));
-        let lengths: Vec<usize> = model.vars.iter().map(|var| var.init.len()).collect();
+        let mut unknown: FxHashSet<VarId> =
+            candidates.iter().map(|candidate| store.cell(&candidate.part.loc).var).collect();
+        unknown.insert(MEMORY);
         let object = |byte: u32| model.vars[OBJECT_END].init.partition_point(|&end| end <= byte.into());
         let mut all: FxHashMap<VarId, Vec<Write>> = FxHashMap::default();
         walk(&trial.as_ref().unwrap_or(model).body, &mut |stmt| {
-            let Stmt::Assign(cell, value) = stmt else { return };
+            let Stmt::Assign(cell, value) = stmt else {
+                return unknown.extend(stmt.target().map(|cell| cell.var));
+            };
             let reached = analysis
                 .as_ref()
                 .and_then(|analysis| analysis.findings.elements.get(&stmt.identity()).copied());
-            let whole = (0, lengths[cell.var.index()] as u32 - 1);
+            let whole = (0, model.vars[cell.var].init.len() as u32 - 1);
             let (first, last) = cell.element().map(|element| (element, element)).or(reached).unwrap_or(whole);
             // A pointer that may be anywhere is no evidence that any one variable is written.
             if cell.var != MEMORY || object(first) == object(last) {
                 all.entry(cell.var).or_default().push(Write { first, last, value: value.clone() });
             }
         });
-        Self { all, lengths, carriers: &store.carriers }
+        Self { all, vars: model.vars.clone(), unknown, carriers: &store.carriers }
     }
 
     /// `through` holds the variables whose value has been handed on to this one by VAR_IN_OUT.
@@ -336,8 +350,6 @@ impl<'a> Writes<'a> {
     fn value(&self, value: &Term, cell: &Cell, init: u64, through: &mut Vec<VarId>) -> Stored {
         match &unwidened(value).kind {
             ExprKind::Const(bits) if *bits == init => Stored::InitialValue,
-            // The bytes of a wider value in memory are not compared with it.
-            ExprKind::Const(bits) if cell.var == MEMORY && *bits == init & 0xFF => Stored::InitialValue,
             ExprKind::Leaf(source)
                 if source.var == cell.var
                     && (cell.var != MEMORY && source.index.is_none() || source == cell) =>
@@ -346,7 +358,7 @@ impl<'a> Writes<'a> {
             }
             ExprKind::Leaf(source) if source.var != cell.var && self.hands_back(cell.var, source.var) => {
                 if self.carriers.contains(&source.var) && !through.contains(&source.var) {
-                    let alike = self.lengths[source.var.index()] == self.lengths[cell.var.index()];
+                    let alike = self.vars[source.var].init.len() == self.vars[cell.var].init.len();
                     let index = if alike { cell.index.clone() } else { source.index.clone() };
                     self.stored(&Cell { var: source.var, index }, init, through)
                 } else if through.len() > 1 {
@@ -356,12 +368,17 @@ impl<'a> Writes<'a> {
                     Stored::Other
                 }
             }
+            ExprKind::Leaf(source) if self.only_holds(source, init, LONGEST_CHAIN) => Stored::InitialValue,
             ExprKind::Select(all) => {
                 self.value(&all[1], cell, init, through).max(self.value(&all[2], cell, init, through))
             }
-            // `command := command AND NOT done` can only clear it.
+            // Arithmetic is done in a wider type, and cut down when it is stored.
+            ExprKind::Unary(UnOp::Cast, inner) if init == 0 && inner.ty.is_integer() => {
+                self.value(inner, cell, init, through).max(Stored::InitialValue)
+            }
+            // `command := command AND NOT done` can only clear it, and so can `command.0 := FALSE`.
             ExprKind::Binary(op @ (BinOp::And | BinOp::Or), both)
-                if value.ty == Scalar::Bool && (*op == BinOp::Or) == (init == 1) =>
+                if init == u64::from(*op == BinOp::Or) && (*op == BinOp::And || value.ty == Scalar::Bool) =>
             {
                 both.iter()
                     .map(|side| self.value(side, cell, init, through))
@@ -370,6 +387,19 @@ impl<'a> Writes<'a> {
             }
             _ => Stored::Other,
         }
+    }
+
+    /// Whether a cell has one value for ever, as an empty structure does that is kept to clear another.
+    fn only_holds(&self, cell: &Cell, value: u64, copies: u32) -> bool {
+        let stores_it = |write: &Write| match &write.value.kind {
+            ExprKind::Leaf(source) => copies > 0 && self.only_holds(source, value, copies - 1),
+            _ => write.value.as_const() == Some(value),
+        };
+        let init = &self.vars[cell.var].init;
+        let starts = cell.element().and_then(|at| init.get(at as usize..=at as usize)).unwrap_or(init);
+        !self.unknown.contains(&cell.var)
+            && starts.iter().all(|&start| start == value)
+            && self.all.get(&cell.var).into_iter().flatten().all(stores_it)
     }
 
     /// Whether one variable is also copied into another that is copied into it.

@@ -2,12 +2,13 @@
 //!
 //! A run still takes the tasks one after another. In a proof, a task reads any value from what a more
 //! urgent one writes, and from what a less urgent one writes more than once, since it may come between
-//! those writes. What both write is left with any value.
+//! those writes. So it does from the less urgent ones if it reads two things that they write. What both
+//! write is left with any value.
 
 use super::store::Store;
 use crate::ir::Unspecified;
-use crate::model::{Cell, Stmt, Term, VarId, replace_cells, walk};
-use rustc_hash::FxHashMap;
+use crate::model::{Cell, Stmt, Term, VarId, reads, replace_cells, walk};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// For each variable, the element of each write to it, where that is known.
 #[derive(Default)]
@@ -48,19 +49,28 @@ pub(super) fn allow(jobs: &mut [(u32, Vec<Stmt>)], store: &mut Store) {
         if more_urgent.0.is_empty() && less_urgent.0.is_empty() {
             continue;
         }
-        let mut contested = Vec::new();
+        let mut heard = FxHashSet::default();
         walk(body, &mut |stmt| {
-            contested.extend(stmt.target().filter(|cell| more_urgent.count(cell) > 0).cloned())
+            for term in stmt.terms() {
+                reads(term, &mut |cell| heard.extend((less_urgent.count(cell) > 0).then_some(cell)));
+            }
         });
-        *body = unsettle(body, &|cell| more_urgent.count(cell) > 0 || less_urgent.count(cell) > 1, store);
-        body.extend(contested.into_iter().map(|cell| Stmt::Havoc(cell, Unspecified::Preemption)));
+        let is_torn = heard.len() > 1 || heard.iter().any(|cell| cell.element().is_none());
+        let shared =
+            |cell: &Cell| more_urgent.count(cell) > 0 || less_urgent.count(cell) > usize::from(!is_torn);
+        *body = unsettle(body, &shared, &more_urgent, store);
     }
 }
 
-fn unsettle(body: &[Stmt], shared: &dyn Fn(&Cell) -> bool, store: &mut Store) -> Vec<Stmt> {
+fn unsettle(
+    body: &[Stmt],
+    shared: &dyn Fn(&Cell) -> bool,
+    more_urgent: &Writes,
+    store: &mut Store,
+) -> Vec<Stmt> {
     let mut out = Vec::new();
     for stmt in body {
-        let mut stmt = stmt.map_children(&mut |inner| unsettle(inner, shared, store));
+        let mut stmt = stmt.map_children(&mut |inner| unsettle(inner, shared, more_urgent, store));
         let mut term = |term: &Term| {
             replace_cells(term, &mut |ty, cell| {
                 if !shared(&cell) {
@@ -79,7 +89,9 @@ fn unsettle(body: &[Stmt], shared: &dyn Fn(&Cell) -> bool, store: &mut Store) ->
             Stmt::If(condition, ..) | Stmt::Check(condition, _) => *condition = term(condition),
             _ => {}
         }
+        let contested = stmt.target().filter(|cell| more_urgent.count(cell) > 0).cloned();
         out.push(stmt);
+        out.extend(contested.map(|cell| Stmt::Havoc(cell, Unspecified::Preemption)));
     }
     out
 }
