@@ -18,21 +18,23 @@ const LATE: u64 = 5;
 const BEFORE_THE_CLOCK_WRAPS: u64 = 1 << 26;
 
 /// The engines that need no solver, or can do without.
-pub const WITHOUT_ESBMC: [(Engine, Patience); 6] = [
+pub const WITHOUT_ESBMC: [(Engine, Patience); 7] = [
     (Engine::Auto, Patience::Cheap),
     (Engine::Only(MethodKind::Ranges, 1), Patience::Cheap),
     (Engine::Only(MethodKind::Modes, 1), Patience::Cheap),
     (Engine::Only(MethodKind::Explore, 1), Patience::Cheap),
+    (Engine::Only(MethodKind::Local, 1), Patience::Cheap),
     (Engine::Only(MethodKind::Split, 1), Patience::Cheap),
     (Engine::Only(MethodKind::Search, 1), Patience::Cheap),
 ];
 
 const SHORT: Patience = Patience::Time(Duration::from_secs(4));
 
-pub const WITH_ESBMC: [(Engine, Patience); 5] = [
+pub const WITH_ESBMC: [(Engine, Patience); 6] = [
     (Engine::Auto, SHORT),
     (Engine::Esbmc, SHORT),
     (Engine::Only(MethodKind::Induction, 2), SHORT),
+    (Engine::Only(MethodKind::LocalInduction, 2), SHORT),
     (Engine::Only(MethodKind::Bounded, 2), SHORT),
     (Engine::Only(MethodKind::Hybrid, 1), SHORT),
 ];

@@ -21,14 +21,17 @@ enum Feature {
     Wrapping,
     Blocks,
     SecondTask,
+    /// A long chain of variables with no state, for the methods that cut a cone short.
+    Relays,
 }
 
 use Feature::*;
 
-const FEATURES: [Feature; 18] = [
+const FEATURES: [Feature; 21] = [
     Loops, Loops, Loops, Jumps, Timers, Timers, Stopwatch, Counters, Edges, Division, Array, Stages, Reals,
-    Level, Writable, Wrapping, Blocks, SecondTask,
+    Level, Writable, Wrapping, Blocks, SecondTask, Relays, Relays, Relays,
 ];
+const RELAYS: usize = 18;
 
 pub struct Writer<'d> {
     dice: &'d Dice,
@@ -107,7 +110,8 @@ END_PROGRAM
 PROGRAM Main
 VAR_EXTERNAL shared : {int}; flag, command : BOOL; setpoint : Small; END_VAR
 VAR_INPUT a, b : BOOL; level : {level}; wish : Stages; analog : REAL; END_VAR
-VAR n : {int} := {start}; m, i, j : {int}; p, q : BOOL; x : REAL; stage : Stages; mark_time : TIME; END_VAR
+VAR n : {int} := {start}; m, i, j : {int}; p, q : BOOL; x : REAL; stage : Stages; mark_time, delay : TIME; END_VAR
+VAR relay : ARRAY[0..{RELAYS}] OF BOOL; late : BOOL; END_VAR
 VAR t1 : {t1}; t2 : {t2}; count : CTUD; edge : {edge}; part : Tally; cells : ARRAY[1..{length}] OF {int}; END_VAR
 {body}END_PROGRAM
 CONFIGURATION Plant
@@ -129,7 +133,7 @@ END_CONFIGURATION
             t2 = timer(),
             edge = dice.pick(&["R_TRIG", "F_TRIG"]),
             length = dice.pick(&[3, 4, 4, 70]),
-            body = dice.several(2, 5, || self.stmt(2, false)) + &self.calls(),
+            body = self.relays() + &dice.several(2, 5, || self.stmt(2, false)) + &self.calls(),
             fast = if self.has(SecondTask) { interval() } else { 10 },
         )
     }
@@ -158,6 +162,17 @@ END_CONFIGURATION
             2 => format!("wait(IN := flag, PT := {}); shared := SEL(wait.Q, 1, 2);", self.preset()),
             _ => "IF shared > 1 THEN flag := NOT flag; shared := 0; END_IF;".into(),
         }
+    }
+
+    fn relays(&self) -> String {
+        if !self.has(Relays) {
+            return String::new();
+        }
+        let link = |at| {
+            format!("IF relay[{at}] THEN relay[{}] := TRUE; ELSE relay[{0}] := FALSE; END_IF;\n", at + 1)
+        };
+        let links: String = (0..RELAYS).map(link).collect();
+        format!("relay[0] := {};\n{links}late := relay[{RELAYS}];\n", self.condition(1))
     }
 
     /// A call of each block, so that none is left idle.
@@ -249,7 +264,8 @@ END_CONFIGURATION
     }
 
     fn flag(&self) -> &'static str {
-        let optional: [(_, &[_]); 5] = [
+        let optional: [(_, &[_]); 6] = [
+            (Relays, &["late"; 5]),
             (Timers, &["t1.Q", "t1.Q", "t2.Q"]),
             (Counters, &["count.QU", "count.QD"]),
             (Edges, &["edge.Q", "edge.Q"]),
@@ -327,6 +343,12 @@ END_CONFIGURATION
                 }
             }
             Jumps if dice.one_in(3) => format!("IF {when} THEN RETURN; END_IF;\n"),
+            Timers if dice.one_in(4) => format!(
+                "IF {} THEN delay := {}; END_IF;\nt2(IN := {when}, PT := delay);\n",
+                self.condition(0),
+                self.preset()
+            ),
+            Relays => format!("IF late THEN\n{}END_IF;\n", self.stmts(0, false)),
             Timers => format!("{}(IN := {when}, PT := {});\n", dice.pick(&["t1", "t1", "t2"]), self.preset()),
             Stopwatch => format!("IF {when} THEN mark_time := TIME(); END_IF;\n"),
             Counters => format!(
@@ -383,7 +405,12 @@ END_CONFIGURATION
             _ => format!("{i} := {i} + {};", 1 + dice.below(2)),
         };
         let (start, relation) = (self.operand(0), dice.pick(&["<", "<", "<=", "<=", "<>"]));
-        match dice.below(8) {
+        match dice.below(9) {
+            8 => format!(
+                "{i} := {start};\nWHILE {i} {relation} n DO\nIF {} THEN {step} ELSE n := n - 1; END_IF;\n{}END_WHILE;\n",
+                self.condition(0),
+                dice.pick(&["", &body])
+            ),
             0 if self.has(Wrapping) => format!("FOR {i} := 120 TO {} DO\n{body}END_FOR;\n", self.constant()),
             1 if self.is_signed() => format!("FOR {i} := {limit} TO {start} BY -1 DO\n{body}END_FOR;\n"),
             0..=3 => format!("FOR {i} := {start} TO {limit} BY {} DO\n{body}END_FOR;\n", 1 + dice.below(2)),
