@@ -11,7 +11,7 @@ impl Body<'_> {
         let (frame, emitter) = (self.frame, self.frame.emitter);
         match value {
             Value::Scalar(term) => to.store(self.out, &frame.stored(term, to.ty)),
-            Value::Copy(from) => self.copy(to, &frame.site(from)),
+            Value::Copy(from) => return self.copy(to, &frame.site(from)),
             Value::Constant(constant) => match (emitter.scalar_constant(to.ty, constant), constant) {
                 (Some(literal), _) => to.store(self.out, &literal),
                 (None, Constant::Text(characters)) => self.write(to, characters),
@@ -23,6 +23,7 @@ impl Body<'_> {
                 (None, _) => to.unless_forced(self.out, |out| emitter.initialise(out, to, constant, "0")),
             },
         }
+        emitter.share(self.out, to);
     }
 
     fn write(&mut self, to: &Site, characters: &[u16]) {
@@ -41,6 +42,11 @@ impl Body<'_> {
     }
 
     pub fn copy(&mut self, to: &Site, from: &Site) {
+        self.copy_value(to, from);
+        self.frame.emitter.share(self.out, to);
+    }
+
+    fn copy_value(&mut self, to: &Site, from: &Site) {
         let emitter = self.frame.emitter;
         let (&TypeKind::String { wide, capacity, counted }, &TypeKind::String { capacity: most, .. }, false) =
             (emitter.program.kind(to.ty), emitter.program.kind(from.ty), self.is_assignable(to.ty, from))

@@ -4,6 +4,7 @@ use super::c::{Dialect, Printer};
 use super::faults::Faults;
 use super::locations::Locations;
 use super::names::{self, Names, Scope};
+use super::overlap::{self, Overlaps};
 use super::text::{Text, inert, put};
 use super::usage::Usage;
 use super::{File, Options};
@@ -22,6 +23,7 @@ pub struct Emitter<'a> {
     pub usage: Usage,
     pub faults: Faults,
     pub locations: Locations<'a>,
+    pub overlaps: Overlaps,
     /// For each global whose name several resources declare: all of those.
     pub namesakes: FxHashMap<GlobalId, Vec<GlobalId>>,
     pub job_instances: FxHashSet<GlobalId>,
@@ -41,7 +43,7 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub fn new(program: &'a Program, sources: &'a Sources, options: &'a Options) -> Result<Self, Diagnostic> {
-        let usage = Usage::new(program);
+        let (usage, locations) = (Usage::new(program), Locations::new(program)?);
         let mut emitter = Self {
             program,
             sources,
@@ -49,7 +51,8 @@ impl<'a> Emitter<'a> {
             printer: Printer::new(Dialect::Iec),
             names: Names::new(program, options.abi),
             faults: Faults::new(program, &usage),
-            locations: Locations::new(program)?,
+            overlaps: overlap::find(program, &locations),
+            locations,
             namesakes: FxHashMap::default(),
             job_instances: program.configuration.jobs.iter().map(|job| job.instance).collect(),
             tagged: super::objects::tagged(program, &usage)?,
@@ -66,6 +69,7 @@ impl<'a> Emitter<'a> {
             (0..program.pous[pou].members.len() as u32).any(|index| emitter.is_pointed_at(pou, index))
         });
         emitter.started = emitter.inherited(&|pou| program.pous[pou].start.is_some());
+        emitter.define_share();
         Ok(emitter)
     }
 

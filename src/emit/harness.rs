@@ -197,6 +197,7 @@ impl Harness<'_> {
             }
             _ => put!(out, "{input} = {any};"),
         }
+        self.emitter.share(out, site);
         let value = || Expr::leaf(ty, ());
         let ranges = port
             .domain

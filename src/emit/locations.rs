@@ -2,18 +2,17 @@
 
 use super::codes;
 use super::usage::{Object, declarer};
-use crate::ir::{Place, Program, Root, Scalar, Step, Storage, TypeId, TypeKind, Variable};
+use crate::ir::{Place, Program, Root, Step, Storage, TypeId, TypeKind, Variable};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use stc_grammar::Diagnostic;
 use stc_grammar::ast::{Address, Area};
-use stc_grammar::{Diagnostic, Span};
 
 pub struct Location<'a> {
     pub address: &'a Address,
     /// The largest type that is declared there.
     pub ty: TypeId,
-    span: Span,
 }
 
 #[derive(Default)]
@@ -42,7 +41,7 @@ impl<'a> Locations<'a> {
             locations.assigned.insert(object, address);
             locations.add(program, address, variable)?;
         }
-        locations.refuse_overlaps(program)?;
+
         Ok(locations)
     }
 
@@ -58,32 +57,12 @@ impl<'a> Locations<'a> {
                 codes::LOCATED_FIELD.at(span, format!("`{}` is an instance with an address", variable.name))
             );
         }
-        let location = self.all.entry(pointer_name(address)).or_insert(Location { address, ty, span });
+        let location = self.all.entry(pointer_name(address)).or_insert(Location { address, ty });
         if program.types[ty].size > program.types[location.ty].size {
             location.ty = ty;
         }
         Ok(())
     }
-
-    fn refuse_overlaps(&self, program: &Program) -> Result<(), Diagnostic> {
-        let extents = self.all.values().filter_map(|location| Some((bits(program, location)?, location)));
-        let sorted = extents.sorted_by_key(|(bits, location)| (location.address.area, bits.start));
-        for ((before, first), (after, second)) in sorted.tuple_windows() {
-            if first.address.area == second.address.area && after.start < before.end {
-                let message = format!("`{}` overlaps `{}`", written(second.address), written(first.address));
-                return Err(codes::OVERLAP.at(second.span, message).related(first.span, "declared here"));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The bits of its area that a location covers.
-fn bits(program: &Program, location: &Location) -> Option<std::ops::Range<u64>> {
-    let start = program.first_bit(location.address)?;
-    let is_bit = program.scalar(location.ty) == Some(Scalar::Bool);
-    let length = if is_bit { 1 } else { u64::from(program.types[location.ty].size) * 8 };
-    Some(start..start + length)
 }
 
 /// The variable that a place is, unless it is only a part of one.

@@ -17,6 +17,7 @@ mod listing;
 mod locations;
 mod names;
 mod objects;
+mod overlap;
 mod pointers;
 mod pous;
 mod reserved;

@@ -12,6 +12,7 @@ pub enum Support {
     CountedText,
     EndedText,
     Pointers,
+    Overlap,
 }
 
 impl Support {
@@ -24,6 +25,7 @@ impl Support {
             Self::Checks => include_str!("../../runtime/support/checks.h"),
             Self::CountedText => include_str!("../../runtime/support/counted_text.h"),
             Self::EndedText => include_str!("../../runtime/support/ended_text.h"),
+            Self::Overlap => include_str!("../../runtime/support/overlap.h"),
             Self::Pointers => include_str!("../../runtime/support/pointers.h"),
         }
     }

@@ -238,7 +238,9 @@ impl Emitter<'_> {
             (Holder::Located, None, _) => put!(out, "__INIT_VAR({cell},({ty} *)&{cell}_unassigned,{retain})"),
             _ => {}
         }
-        self.initialise(out, &self.through_location(site, variable), &variable.init, retain);
+        let site = self.through_location(site, variable);
+        self.initialise(out, &site, &variable.init, retain);
+        self.share(out, &site);
     }
 
     /// Points a located variable at its address.

@@ -48,6 +48,9 @@ static void write_input(const struct probe *probe) {
   IEC_TIMESPEC time = split((long long)probe->held);
   if (probe->form == timespec_form) memcpy(probe->at, &time, sizeof time);
   else memcpy(probe->at, &probe->held, probe->width);
+#ifdef STC_OVERLAPS
+  stc_share(probe->at);
+#endif
 }
 
 static void print_change(struct probe *probe, size_t index) {

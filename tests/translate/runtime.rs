@@ -100,14 +100,11 @@ fn a_program_with_no_pointer_has_no_search_for_objects() {
 
 #[test]
 fn what_the_c_cannot_express_is_refused_by_name() {
-    let overlap = "PROGRAM P VAR bit AT %QX1.2 : BOOL; all AT %QW0 : WORD; END_VAR all := 1; END_PROGRAM";
     let based = "INTERFACE I METHOD M END_METHOD END_INTERFACE
         FUNCTION_BLOCK A EXTENDS TON IMPLEMENTS I METHOD M END_METHOD END_FUNCTION_BLOCK
         FUNCTION_BLOCK B IMPLEMENTS I METHOD M END_METHOD END_FUNCTION_BLOCK
         PROGRAM P VAR one : A; either : I; END_VAR either := one; either.M(); END_PROGRAM";
-    for (source, target, code) in [(overlap, "codesys", "E1001"), (based, "matiec", "E1004")] {
-        let project = Project::new(&[("a.st", source)]);
-        let errors = project.stc(&["translate", "a.st", "-o", "out", "--target", target]).exits(2).stderr;
-        assert!(errors.contains(code) && !project.path("out").exists(), "{errors}");
-    }
+    let project = Project::new(&[("a.st", based)]);
+    let errors = project.stc(&["translate", "a.st", "-o", "out", "--target", "matiec"]).exits(2).stderr;
+    assert!(errors.contains("E1003") && !project.path("out").exists(), "{errors}");
 }

@@ -62,6 +62,11 @@ PROGRAM Main
     text : POINTER TO STRING;
     alias : REFERENCE TO INT;
     total : TIME;
+    outputs AT %QW0 : WORD := 16#0200;
+    high AT %QB1 : BYTE;
+    lamp AT %QX1.2 : BOOL := TRUE;
+    counter AT %MD0 : DINT;
+    odd AT %MX0.0 : BOOL;
   END_VAR
   frame.count := k;
   frame.total := k * 0.25;
@@ -84,4 +89,7 @@ PROGRAM Main
   flag := n.3;
   state := SEL(flag, Mode.Off, Mode.Auto);
   total := total + wait;
+  outputs := outputs + 100;
+  lamp := flag;
+  Bump(counter);
 END_PROGRAM
