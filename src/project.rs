@@ -7,7 +7,7 @@ use crate::target::Target;
 use crate::verify::{self, Outcome, Subject};
 use crate::{check, import};
 use itertools::Itertools;
-use stc_grammar::ast::Unit;
+use stc_grammar::ast::{Item, Unit};
 use stc_grammar::{Diagnostic, FileId};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -120,7 +120,14 @@ impl Project {
         let other_target = self.on_other_target();
         let lowering = self.options(self.choice.target, Extent::Used);
         let (unit, sources) = (&self.unit, Mutex::new(&mut self.sources));
+        let in_scope = |pou: &str| {
+            let is_library = |item: &Item| matches!(item, Item::Pou(it) if it.name.name.is(pou) && it.attributes.iter().any(|it| it.name.is(import::LIBRARY_ATTRIBUTE)));
+            let mut used =
+                program.pous.iter().map(|it| &it.name).chain(program.routines.iter().map(|it| &it.name));
+            used.any(|name| name.is(pou)) || lowering.entry.is_none() && !unit.items.iter().any(is_library)
+        };
         let alone = |pou: &str| {
+            in_scope(pou).then_some(())?;
             let options = check::Options { entry: Some(pou.into()), ..lowering.clone() };
             check::check(unit, &options, *sources.lock().ok()?, &mut Vec::new())
         };

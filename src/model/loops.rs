@@ -1,6 +1,7 @@
 //! What can be said of loops from their text.
 
-use super::{Model, SiteId, Stmt, VarId, reads, slice, walk, written};
+use super::{Cell, Model, SiteId, Stmt, VarId, reads, slice, walk, written};
+use crate::ir::Scalar;
 use itertools::Itertools;
 
 /// The variables that a loop changes and that decide whether it is left. If they repeat, it never is.
@@ -22,6 +23,27 @@ pub(super) fn tested(model: &Model, body: &[Stmt]) -> Vec<VarId> {
     });
     let is_counter = |var: &VarId| model.vars[*var].is_scalar() && model.vars[*var].ty().is_integer();
     found.into_iter().unique().filter(|var| is_counter(var) && changed.binary_search(var).is_ok()).collect()
+}
+
+/// The pointers that the body of a loop moves and follows, such as one that walks a string.
+pub(super) fn cursors(model: &Model, body: &[Stmt]) -> Vec<VarId> {
+    let changed = written(body);
+    let mut found = Vec::new();
+    let mut note =
+        |cell: &Cell| cell.index.iter().for_each(|index| reads(index, &mut |cell| found.push(cell.var)));
+    walk(body, &mut |stmt| {
+        stmt.target().into_iter().for_each(&mut note);
+        stmt.terms().for_each(|term| reads(term, &mut |cell| note(cell)));
+    });
+    found
+        .into_iter()
+        .unique()
+        .filter(|&var| {
+            model.vars[var].is_scalar()
+                && model.vars[var].ty() == Scalar::U64
+                && changed.binary_search(&var).is_ok()
+        })
+        .collect()
 }
 
 /// The most passes that the watchdog can count in these statements, given how often each loop can

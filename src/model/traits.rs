@@ -1,6 +1,6 @@
 //! The parts that a model's variables play, as far as its text shows.
 
-use super::{Model, Stmt, Term, VarId, as_var, reads, slice, subterms, unwidened, walk};
+use super::{Model, Stmt, Term, VarId, as_var, loops, reads, slice, subterms, unwidened, walk};
 use crate::ir::{BinOp, ExprKind, Scalar};
 use rustc_hash::FxHashSet;
 
@@ -11,7 +11,7 @@ pub struct Traits {
     pub control: Vec<VarId>,
     /// The integer state that is computed from itself: counters and the ages of timers.
     pub counters: Vec<VarId>,
-    /// The integers that a loop tests and changes.
+    /// The integers that a loop changes, and tests or follows as pointers.
     pub loop_counters: Vec<VarId>,
 }
 
@@ -25,7 +25,10 @@ impl Traits {
         let mut loop_counters = Vec::new();
         walk(&model.body, &mut |stmt| {
             if let Stmt::Loop(_, Some(_), body) = stmt {
-                loop_counters.extend(super::loops::tested(model, body));
+                // A loop that moves a pointer needs the relation most, so its variables go first.
+                let cursors = loops::cursors(model, body);
+                let at = if cursors.is_empty() { loop_counters.len() } else { 0 };
+                loop_counters.splice(at..at, cursors.into_iter().chain(loops::tested(model, body)));
             }
             if let Stmt::Assign(cell, value) = stmt {
                 reads(value, &mut |read| counts[cell.var.index()] |= read.var == cell.var);

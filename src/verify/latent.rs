@@ -2,6 +2,7 @@
 
 use super::decide::{Answer, SIDE_ROUNDS, answer};
 use super::goal::Class;
+use super::schedule::CHEAP_ROUNDS;
 use super::witness::Replayer;
 use super::{Latent, Outcome, Session, Subject};
 use crate::model::instantiate;
@@ -11,10 +12,14 @@ use stc_grammar::ast::{Body, Item, PouKind, Stmt, StmtKind};
 /// Only a repeating state counts here, and a 16-bit counter has repeated twice within this many passes.
 const WATCHDOG: u64 = 300_000;
 
+/// The POUs on which more than the cheap rounds are spent.
+const MOST_HARD: u32 = 6;
+
 pub(super) fn search(subject: &Subject, mut session: Session, outcome: &mut Outcome) {
     session.options.watchdog = session.options.watchdog.min(WATCHDOG);
     let mut names = Vec::new();
     loop_holders(&subject.unit.items, "", &mut names);
+    let mut hard = 0;
     for (done, pou) in names.iter().enumerate() {
         if session.is_over() {
             outcome.warnings.push(format!(
@@ -26,8 +31,13 @@ pub(super) fn search(subject: &Subject, mut session: Session, outcome: &mut Outc
         let Some(program) = (subject.alone)(pou) else { continue };
         let Ok(plant) = instantiate(&program) else { continue };
         let replayer = Replayer::new(&plant);
-        if let Answer::Refuted(confirmed, _) =
-            answer(&plant.model, &[vec![Class::Loop]], &replayer, SIDE_ROUNDS, session).remove(0)
+        let ask = |rounds| answer(&plant.model, &[vec![Class::Loop]], &replayer, rounds, session).remove(0);
+        let mut found = ask(CHEAP_ROUNDS);
+        if matches!(found, Answer::Open { .. }) && hard < MOST_HARD {
+            hard += 1;
+            found = ask(SIDE_ROUNDS);
+        }
+        if let Answer::Refuted(confirmed, _) = found
             && matches!(confirmed.witness.failure.kind, FailureKind::Repeats(_))
             && outcome.latent.iter().all(|known| known.witness.failure.span != confirmed.witness.failure.span)
         {

@@ -36,7 +36,7 @@ pub struct Subject<'a> {
     pub unit: &'a ast::Unit,
     /// The same for the other target, where nothing shows which is meant.
     pub other_target: Option<&'a Program>,
-    /// Lowers one POU as the entry, with no properties.
+    /// Lowers one POU as the entry, with no properties, if it is to be searched for a latent hang.
     pub alone: &'a (dyn Fn(&str) -> Option<Program> + Sync),
 }
 

@@ -295,7 +295,16 @@ impl Body<'_, '_> {
         let routine = self.cx.runtime_function(&format!("{prefix}{name}"), call.span)?;
         let more = if name == "CONCAT" { operands.split_off(2) } else { Vec::new() };
         let eno = call.wants_eno.then(|| self.temporary(BOOL));
+        let searched = operands.first().and_then(|operand| self.class_of(operand));
         let mut result = self.invoke(routine, operands, eno.as_ref(), call.span)?;
+        // This changes no result. It tells an analysis that a length or position lies within the string.
+        if let ("LEN" | "FIND", Some(Class::Text { capacity, .. }), Operand::Scalar(position, _)) =
+            (name, searched, &mut result)
+            && i128::from(capacity) < position.ty.range().1
+        {
+            let most = Term::int(position.ty, capacity.into());
+            *position = position.clone().binary(BinOp::Lt, most.clone()).select(position.clone(), most);
+        }
         for operand in more {
             result = self.invoke(routine, vec![result, operand], None, call.span)?;
         }
