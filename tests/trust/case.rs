@@ -18,6 +18,9 @@ use std::time::Duration;
 /// The name by which an `assertion` knows the program's file.
 pub const FILE: &str = "plant.st";
 
+/// A POU of this name is taken for part of a missing library.
+pub const MISSING: &str = "FromElsewhere";
+
 #[derive(Clone)]
 pub struct Case {
     pub source: String,
@@ -48,6 +51,7 @@ impl Case {
             paths: vec![folder.path(FILE)],
             properties: Some(folder.path("props.yaml")),
             target: Some(self.target),
+            stub_missing: self.source.contains(MISSING),
             ..Settings::default()
         });
         let spec = project.require_spec();

@@ -1,6 +1,6 @@
 //! Programs that can fail, and that stc has called SAFE. Each sets `bad` when it does.
 
-use crate::case::{Case, Patience};
+use crate::case::{Case, MISSING, Patience};
 use stc::target::Target;
 use stc::verify::{Engine, Verdict};
 
@@ -82,4 +82,19 @@ fn an_urgent_task_may_come_between_two_writes() {
         Ok(Verdict::Unknown)
     );
     assert_eq!(with_tasks("x : INT;", "bad := x > 4;", "x := (x + 1) MOD 5;"), Ok(Verdict::Safe));
+}
+
+#[test]
+fn a_pou_with_no_body_may_follow_an_address_that_is_kept_in_a_number() {
+    let call = |ty: &str, argument: &str| {
+        let body = format!("number := {argument}; {MISSING}(number); bad := x = 3;");
+        with_global(
+            "unused : BOOL;",
+            &format!("x : INT; view : POINTER TO INT; number : {ty};"),
+            &format!("view := ADR(x); {body}"),
+        )
+    };
+    assert_eq!(call("LWORD", "ADR(x)"), Ok(Verdict::Unknown));
+    assert_eq!(call("DWORD", "view"), Ok(Verdict::Unknown));
+    assert_eq!(call("DINT", "view^"), Ok(Verdict::Safe));
 }

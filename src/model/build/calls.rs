@@ -1,7 +1,7 @@
 //! Inlining calls.
 
 use super::access::byte;
-use super::escapes::Declared;
+use super::escapes::{Declared, hides_addresses};
 use super::lower::{Builder, Frame};
 use super::store::{Context, Loc, MEMORY_SIZE, Node, Shape, index};
 use crate::ir::{
@@ -164,7 +164,8 @@ impl Builder<'_> {
                 }
             }
         }
-        if reached.iter().any(|loc| self.holds_pointer(loc.ty, false, 0)) {
+        let hides_addresses = *self.hides_addresses.get_or_init(|| hides_addresses(program));
+        if hides_addresses || reached.iter().any(|loc| self.holds_pointer(loc.ty, false, 0)) {
             self.repeat(Term::leaf(Scalar::I32, MEMORY_SIZE.into()), &mut |builder, at, _| {
                 builder.emit(Stmt::Havoc(byte(at), Unspecified::External));
             });

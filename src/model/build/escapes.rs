@@ -1,8 +1,8 @@
 //! Which variables have their address taken. Only those leave the scalar model.
 
 use crate::ir::{
-    self, Arg, GlobalId, Place, PouId, Program, Read, Root, RoutineId, Step, StmtKind, Storage, Term,
-    TypeKind, Value, Variable,
+    self, Arg, GlobalId, Origin, Place, PouId, Program, Read, Root, RoutineId, Step, StmtKind, Storage, Term,
+    TypeId, TypeKind, Value, Variable,
 };
 use rustc_hash::FxHashSet;
 
@@ -82,6 +82,34 @@ pub(super) fn escaping(program: &Program) -> FxHashSet<Declared> {
         (0..).map(GlobalId).zip(&program.globals).filter(|(_, global)| externals.contains(&global.name));
     taken.extend(globals.map(|(id, _)| Declared::Global(id)));
     taken
+}
+
+/// Whether the user's code keeps an address in a number, where any routine may be handed it unnoticed.
+pub(super) fn hides_addresses(program: &Program) -> bool {
+    let is_pointer = |ty: TypeId| matches!(program.kind(ty), TypeKind::Pointer(_));
+    let hides = |ty: TypeId, value: &Value| {
+        let mut has_address = false;
+        if let Value::Scalar(term) = value {
+            term.leaves(&mut |read| {
+                has_address |=
+                    matches!(read, Read::Address(_)) || matches!(read, Read::Place(it) if is_pointer(it.ty))
+            });
+        }
+        has_address && !is_pointer(ty) && program.types[ty].size >= 4
+    };
+    let mut found = false;
+    for routine in program.routines.iter().filter(|routine| routine.origin == Origin::User) {
+        ir::walk(routine.body.as_deref().unwrap_or_default(), &mut |stmt| match &stmt.kind {
+            StmtKind::Assign(place, value) => found |= hides(place.ty, value),
+            StmtKind::Call(call) => {
+                let mut args = call.args.iter().zip(&program.routines[call.routine].locals);
+                found |=
+                    args.any(|(arg, parameter)| matches!(arg, Arg::In(value) if hides(parameter.ty, value)));
+            }
+            _ => {}
+        });
+    }
+    found
 }
 
 /// The innermost declared variable that holds a place.

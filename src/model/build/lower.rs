@@ -11,6 +11,7 @@ use crate::model::{Cell, Label, Site, SiteId, SiteKind, Stmt, Term, VarId, codes
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use stc_grammar::Span;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 const MOST_STATEMENTS: usize = 4_000_000;
@@ -43,6 +44,7 @@ pub(super) struct Builder<'p> {
     pub shared_locals: FxHashMap<(RoutineId, u32, Option<usize>), Arc<Node>>,
     pub bindings: FxHashMap<*const Node, Loc>,
     pub externals: IndexSet<RoutineId>,
+    pub hides_addresses: OnceCell<bool>,
     pub writers: FxHashMap<Home, Vec<Span>>,
     /// For each variable that a property names, the variables that note its last write.
     pub watched: FxHashMap<Home, Vec<VarId>>,
@@ -69,6 +71,7 @@ impl<'p> Builder<'p> {
             shared_locals,
             bindings,
             externals,
+            hides_addresses: OnceCell::new(),
             writers,
             watched,
             last_writes,
