@@ -6,6 +6,7 @@
 
 pub mod benchmarks;
 pub mod compiled;
+pub mod fuzz;
 
 use stc::esbmc::{self, Esbmc};
 use std::ffi::OsStr;
