@@ -37,8 +37,8 @@ crate::codes! {
     ERROR_PRAGMA = "E0112", "error pragma",
         "The program holds `{error 'text'}` in code that conditional compilation keeps.";
     LIMIT = "E0113", "past a limit of the parser",
-        "Blocks and brackets nest at most 1,000 deep, and an expression has at most 10,000 operators. Split the \
-         code with variables or functions. The parser also stops after 100 errors in one file.";
+        "A file, a name or an expression is too long, or blocks or brackets nest too deeply. Split the file, or \
+         split the code with variables or functions. docs/limits.md has the figures.";
     SPLIT_ASSIGNMENT = "W0101", "space inside `:=`",
         "`: =` is read as `:=`. Other compilers refuse it, so remove the space.";
     FLAT_COMMENTS = "W0102", "comments read without nesting",

@@ -84,6 +84,11 @@ impl Diagnostic {
 
 /// The candidate that is spelt most like what was written, if any is close.
 pub(crate) fn closest<S: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    // The distance costs the product of the two lengths.
+    const LONGEST: usize = 100;
+    if written.len() > LONGEST {
+        return None;
+    }
     let written = written.to_ascii_uppercase();
     let tolerance = written.len().div_ceil(4);
     candidates

@@ -89,7 +89,7 @@ stc_grammar::codes! {
         "stc cannot give this construct an exact meaning, and refuses it so that no verdict rests on a guess.";
     LIMIT = "E0706", "past a limit",
         "The project is larger or more deeply nested than stc takes. The limits are far above what a \
-         controller holds; docs/language.md lists them.";
+         controller holds; docs/limits.md lists them.";
     IGNORED_ATTRIBUTE = "W0707", "attribute not followed",
         "On a controller this attribute changes what the variable starts as. In stc it starts like any \
          other. If a property depends on it, list it under `environment.constants`, which gives it any value.";

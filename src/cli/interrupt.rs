@@ -3,7 +3,9 @@
 use super::Error;
 use signal_hook::{consts, flag};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 #[cfg(unix)]
 const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
@@ -19,6 +21,27 @@ pub fn defer() -> Result<(), Error> {
         || SIGNALS.iter().try_for_each(|&signal| flag::register(signal, REQUESTED.clone()).map(drop));
     let installed = INSTALLED.get_or_init(install).as_ref().copied();
     installed.map_err(|error| Error::Environment(format!("cannot handle signals: {error}")))
+}
+
+/// From now on work that does not notice a signal is cut short. Solvers end with stc in any case.
+pub fn enforce() {
+    const GRACE: Duration = Duration::from_millis(250);
+    let watch = || {
+        while !is_requested() {
+            thread::sleep(GRACE);
+        }
+        thread::sleep(GRACE);
+        let _no_drafts = hold();
+        std::process::exit(super::conclude(Err(Error::Interrupted)).into());
+    };
+    // Without the thread, a signal still counts once it is noticed.
+    drop(thread::Builder::new().spawn(watch));
+}
+
+/// Keeps [`enforce`] waiting while there are drafts to remove.
+pub fn hold() -> MutexGuard<'static, ()> {
+    static DRAFTS: Mutex<()> = Mutex::new(());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn is_requested() -> bool {

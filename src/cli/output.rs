@@ -49,6 +49,7 @@ pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
 pub fn write_files(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<(), Error> {
     let cannot = |path: &Path, error| Error::Environment(format!("cannot write {}: {error}", path.display()));
     interrupt::defer()?;
+    let _drafts = interrupt::hold();
     let mut staged = Vec::new();
     for (path, content) in files {
         staged.extend(stage(path.as_ref(), content.as_ref()).map_err(|error| cannot(path.as_ref(), error))?);

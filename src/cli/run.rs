@@ -69,6 +69,9 @@ pub fn run(args: Args) -> Result<Status, Error> {
         output::tell(&text::stop(stop, &project.sources, output::colours(&std::io::stderr())));
         return Err(Error::Rejected);
     }
+    if let Some(note) = plant.abridgement() {
+        output::tell(&format!("note: {note}\n"));
+    }
     print(&run, stop.as_ref(), &project, args.json)?;
     if let Some((path, recorded)) = args.trace.as_ref().zip(run.trace.as_ref()) {
         let is_vcd = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vcd"));

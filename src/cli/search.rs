@@ -66,6 +66,7 @@ impl Search {
         if self.install_esbmc || self.esbmc.is_some() || self.engine == Engine::Esbmc {
             solver.get()?;
         }
+        interrupt::enforce();
         Ok(solver)
     }
 

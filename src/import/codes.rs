@@ -4,7 +4,7 @@ stc_grammar::codes! {
     UNREADABLE = "E0201", "a file cannot be read",
         "The file or folder does not exist, or the system refused to open it. The message gives the reason.";
     TOO_LARGE = "E0202", "a file is too large",
-        "stc reads files of up to 64 MiB, which is some two million lines. Split the file.";
+        "The file is larger than stc reads; docs/limits.md has the figure. Split it.";
     NOT_TEXT = "E0203", "a file is not text",
         "The file holds zero bytes, so it is binary, or UTF-16 with no byte order mark. Save text as UTF-8. \
          Export a CODESYS project or library as PLCopen XML, and a CoDeSys 2 one as an .EXP file.";

@@ -12,7 +12,7 @@ stc_grammar::codes! {
         "A document type can pull in other files and define entities that expand without limit. No PLC \
          file format needs one, so stc reads none. Delete the `<!DOCTYPE ...>` line.";
     TOO_DEEP = "E0392", "the XML is nested too deeply",
-        "stc reads elements nested up to 200 deep. Real projects stay under 40.";
+        "Real projects nest elements under 40 deep, far less than the limit in docs/limits.md.";
 }
 
 const MAX_DEPTH: usize = 200;

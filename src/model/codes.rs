@@ -7,7 +7,7 @@ stc_grammar::codes! {
          Write the part in ST, or move it into a POU that is declared with no body.";
     TOO_LARGE = "E0902", "the configuration is too large to run or verify",
         "The model holds a copy of a POU's code for every call of it, and a cell for every element of \
-         every variable. It may have 4 million statements and 16 million cells. Verify a part with \
+         every variable. docs/limits.md says how many it may have. Verify a part with \
          `--entry`, or shrink the largest arrays.";
     NO_PROGRAM = "E0904", "there is no program to verify",
         "The sources hold no PROGRAM that runs, so every property would hold for want of any code. An \

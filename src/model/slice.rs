@@ -7,6 +7,9 @@ use super::{Folding, Label, Model, SiteId, Stmt, Term, clock, compact, fold, rea
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A pass follows a value back by one scan, so a shift register would need one for each of its stages.
+const EXACT_PASSES: u32 = 40;
+
 /// The part of a model that decides whether the wanted sites fail, folded and with its variables renumbered.
 pub fn slice(model: &Model, wanted: &dyn Fn(SiteId) -> bool) -> Model {
     let mut sliced = compact::compact(model, &relevant(model, wanted));
@@ -44,6 +47,31 @@ pub(super) fn deciding(model: &Model, looping: &Stmt) -> FixedBitSet {
     live
 }
 
+/// Adds every variable that feeds one of `vars`, whatever the order of the statements.
+fn add_influences(model: &Model, vars: &mut FixedBitSet) {
+    /// The first nodes are the variables, and the rest are conditions.
+    fn link(body: &[Stmt], guard: Option<usize>, sources: &mut Vec<Vec<usize>>) {
+        for stmt in body {
+            let node = stmt.target().map(|cell| cell.var.index()).unwrap_or_else(|| {
+                sources.push(Vec::new());
+                sources.len() - 1
+            });
+            sources[node].extend(guard);
+            stmt.terms().for_each(|term| reads(term, &mut |cell| sources[node].push(cell.var.index())));
+            stmt.children().into_iter().for_each(|inner| link(inner, Some(node), sources));
+        }
+    }
+    let mut sources = vec![Vec::new(); model.vars.len()];
+    link(&model.body, None, &mut sources);
+    let mut pending: Vec<usize> = vars.ones().collect();
+    while let Some(node) = pending.pop() {
+        if node < model.vars.len() {
+            vars.insert(node);
+        }
+        pending.append(&mut sources[node]);
+    }
+}
+
 struct Exit {
     live: FixedBitSet,
     /// How many statements had been kept when the pass reached the end of the block.
@@ -73,7 +101,12 @@ impl<'a> Slicer<'a> {
         let mut state = FixedBitSet::with_capacity(model.vars.len());
         let mut ports = vec![0; model.vars.len()];
         model.ports.iter().for_each(|port| ports[port.var.index()] += 1);
+        let mut passes = 0;
         loop {
+            passes += 1;
+            if passes == EXACT_PASSES {
+                add_influences(model, &mut state);
+            }
             let mut live = state.clone();
             self.list(&model.body, &mut live);
             for port in

@@ -20,7 +20,7 @@ impl Traits {
         let state: Vec<VarId> = slice::state(model).ones().map(|index| VarId(index as u32)).collect();
         let count = model.vars.len();
         let (mut counts, mut computed) = (vec![false; count], vec![false; count]);
-        let mut copies = Vec::new();
+        let mut copies = vec![Vec::new(); count];
         let mut tested = FxHashSet::default();
         let mut loop_counters = Vec::new();
         walk(&model.body, &mut |stmt| {
@@ -33,18 +33,17 @@ impl Traits {
             if let Stmt::Assign(cell, value) = stmt {
                 reads(value, &mut |read| counts[cell.var.index()] |= read.var == cell.var);
                 choices(value, &mut |choice| match as_var(unwidened(choice)) {
-                    Some(source) => copies.push((source, cell.var)),
+                    Some(source) => copies[source.index()].push(cell.var.index()),
                     None => computed[cell.var.index()] |= choice.as_const().is_none(),
                 });
             }
             stmt.terms().for_each(|term| subterms(term, &mut |part| tested.extend(equality(part))));
         });
         model.ports.iter().for_each(|port| computed[port.var.index()] |= port.domain.is_empty());
-        let mut grown = true;
-        while std::mem::take(&mut grown) {
-            for &(source, copy) in &copies {
-                grown |= computed[source.index()] && !std::mem::replace(&mut computed[copy.index()], true);
-            }
+        let mut pending: Vec<usize> = (0..count).filter(|&var| computed[var]).collect();
+        while let Some(var) = pending.pop() {
+            computed[var] = true;
+            pending.append(&mut copies[var]);
         }
         let mut values_tested = vec![0; count];
         tested.iter().for_each(|(var, _): &(VarId, u64)| values_tested[var.index()] += 1);

@@ -11,6 +11,8 @@ use std::fmt;
 
 /// The YAML scanner is quadratic in the depth of brackets.
 const MAX_BRACKETS: usize = 200;
+/// The bytes of text that aliases may add to a file.
+const MAX_REPEATED: usize = 1 << 20;
 
 /// What is expected. Every scalar is read as text, so `id: 1.10` and `expression: TRUE` keep their spelling.
 #[derive(Clone, Copy)]
@@ -75,7 +77,8 @@ pub fn parse(source: &str, file: FileId, shape: Shape) -> Result<Node, Diagnosti
     }
     let body = source.trim_start_matches('\u{FEFF}');
     let start = source.len() - body.len();
-    let locator = Locator { source, file, cursor: Cell::new(start) };
+    let locator =
+        Locator { source, file, cursor: Cell::new(start), room: Cell::new(source.len() + MAX_REPEATED) };
     // A mistake of syntax cuts the document short, and would otherwise be reported as one of shape.
     serde_yaml::from_str::<IgnoredAny>(body)
         .and_then(|_| {
@@ -101,9 +104,17 @@ struct Locator<'a> {
     file: FileId,
     /// The end of the last scalar.
     cursor: Cell<usize>,
+    /// How much more text may be read.
+    room: Cell<usize>,
 }
 
 impl Locator<'_> {
+    fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
+        let excess = || E::custom(format!("aliases repeat more than {} MiB of text", MAX_REPEATED >> 20));
+        self.room.set(self.room.get().checked_sub(bytes).ok_or_else(excess)?);
+        Ok(())
+    }
+
     fn locate(&self, value: &str) -> Text {
         let lent = value.as_ptr().addr().checked_sub(self.source.as_ptr().addr());
         let lent = lent.filter(|&start| start < self.source.len() && !value.is_empty());
@@ -220,6 +231,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+        self.locator.spend(1)?;
         match self.shape {
             Shape::Text => deserializer.deserialize_str(self),
             _ => deserializer.deserialize_any(self),
@@ -240,6 +252,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_str<E: de::Error>(self, value: &str) -> Result<Node, E> {
+        self.locator.spend(value.len())?;
         match self.shape {
             Shape::Text => Ok(Node::Text(self.locator.locate(value))),
             Shape::List(Shape::Text) => Ok(Node::List(vec![Node::Text(self.locator.locate(value))])),

@@ -9,6 +9,7 @@ use crate::ir::Fault;
 use crate::model::{Model, SiteId, SiteKind, Stmt, most_passes, slice, walk};
 use crate::props::Kind;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
 
 /// The sites of one class are shared out among at most this many tasks.
@@ -89,9 +90,12 @@ impl<'m> Plan<'m> {
         let mut plan = Self { model, tasks: Vec::new(), cleared: Vec::new() };
         let class = |site: SiteId| Class::of(model.sites[site].kind);
         let mut sites = model.sites_in_body();
+        let classes: FxHashSet<Class> = classes.iter().copied().collect();
         sites.retain(|&site| classes.contains(&class(site)));
+        // Once the time is up no task will be worked on, so none is worth a slice.
+        let sift = !session.is_over();
         let (scattered, checks): (Vec<_>, Vec<_>) =
-            sites.into_iter().partition(|&site| class(site).ends_run() || class(site) == Overflow);
+            sites.into_iter().partition(|&site| sift && (class(site).ends_run() || class(site) == Overflow));
         let watchdog = session.options.watchdog;
         for (class, sites) in by_class(model, checks) {
             plan.add(class, sites, watchdog, None);

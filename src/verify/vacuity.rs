@@ -28,6 +28,10 @@ pub(super) fn warnings(
         if Class::breaking(index, &property.kind) != [Class::Property(index)] {
             continue;
         }
+        if session.is_over() {
+            warnings.push(format!("the time ran out before {} was tried for vacuity", property.id));
+            break;
+        }
         let mut reasons = never_written(plant, index);
         reasons.extend(constant_booleans(plant, index, session));
         let lasting = Class::Property(spec.properties.len() + index);

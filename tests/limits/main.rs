@@ -1,6 +1,9 @@
-//! Hard input: mutated, oversized, or saved in an odd way.
+//! Hard input: mutated, oversized or saved in an odd way; and faults of the machine.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod faults;
 mod fuzz;
+mod saved;
+mod sizes;

@@ -35,7 +35,11 @@ const CHART: &str = "1 step Idle initialStep=true
 fn mutated_files_are_read_or_refused() {
     let variables = "in: a; out: q n/INT; var: t/TON";
     let (diagram, chart) = (diagram(variables, DIAGRAM).xml(), chart(variables, CHART).xml());
-    let samples =
-        [("beremiz.xml", BEREMIZ), ("codesys.xml", CODESYS), ("diagram.xml", &diagram), ("chart.xml", &chart)];
+    let samples = [
+        ("beremiz.xml", BEREMIZ),
+        ("codesys.xml", CODESYS),
+        ("diagram.xml", &diagram),
+        ("chart.xml", &chart),
+    ];
     fuzz(&samples, program);
 }

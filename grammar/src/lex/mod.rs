@@ -10,6 +10,7 @@ mod token;
 pub use token::{Kind, Token, keywords};
 
 use crate::ast::Attribute;
+use crate::limits::{MAX_NAME, MAX_TOKENS};
 use crate::report::Report;
 use crate::{Diagnostic, Fragment, ParseOptions, Span, codes};
 use conditional::Conditions;
@@ -99,6 +100,12 @@ impl<'a> Scanner<'a> {
         if !self.conditions.active() {
             return;
         }
+        if self.lexed.tokens.len() == MAX_TOKENS {
+            return self.refuse(format!("the text has more than {MAX_TOKENS} tokens"));
+        }
+        if kind == Kind::Name && self.lexer.span().len() > MAX_NAME {
+            return self.refuse(format!("this name has more than {MAX_NAME} characters"));
+        }
         let (start, end) = (self.lexer.span().start as u32, self.lexer.span().end as u32);
         if !self.pending_attributes.is_empty() && kind != Kind::Pragma {
             self.lexed.attributes.insert(start, std::mem::take(&mut self.pending_attributes));
@@ -109,6 +116,13 @@ impl<'a> Scanner<'a> {
             start,
             end,
         });
+    }
+
+    /// Gives up on the whole text, so that the parser spends nothing on it.
+    fn refuse(&mut self, message: String) {
+        self.lexed.report.stop(codes::LIMIT.at(self.span(), message));
+        self.lexed.tokens.clear();
+        self.lexer.bump(self.lexer.remainder().len());
     }
 
     /// Reports an error, unless it lies in code that conditional compilation leaves out.

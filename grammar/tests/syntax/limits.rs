@@ -1,7 +1,7 @@
 //! Input past a limit is refused, and input at a limit is read. Neither overflows a test's small stack.
 
 use crate::support::{accept, codes};
-use stc_grammar::limits::{MAX_ERRORS, MAX_NESTING, MAX_OPERATORS};
+use stc_grammar::limits::{MAX_ERRORS, MAX_NAME, MAX_NESTING, MAX_OPERATORS, MAX_TOKENS};
 use stc_grammar::{parse_expression, parse_il, parse_property, parse_statements, parse_type};
 
 const HUGE: usize = 200_000;
@@ -23,6 +23,13 @@ fn deep_expressions_are_refused() {
 fn long_sums_inside_one_another_count_together() {
     let sum = " + 1".repeat(MAX_OPERATORS / 4);
     assert_eq!(codes(parse_expression, &nest("f(", "a", &format!("{sum}, 0)"), 80)), ["E0113"]);
+}
+
+#[test]
+fn long_texts_and_names_are_refused() {
+    assert_eq!(codes(parse_statements, &";".repeat(MAX_TOKENS + 1)), ["E0113"]);
+    assert_eq!(codes(parse_statements, &format!("IF a THEN b := {};", "n".repeat(MAX_NAME + 1))), ["E0113"]);
+    assert_eq!(codes(parse_expression, &"n".repeat(MAX_NAME)), [""; 0]);
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! Which leaves the outside world can set. An input frozen by mistake is the easiest way to a false SAFE.
 
 use super::signals::Part;
-use super::store::{At, MEMORY, OBJECT_END, Shape, Store};
-use crate::ir::{BinOp, ExprKind, GlobalId, Role, Scalar, Storage, TypeId, TypeKind, UnOp};
+use super::store::{At, MEMORY, OBJECT_END, Shape, Store, element_count};
+use crate::ir::{BinOp, ExprKind, GlobalId, Role, Root, Scalar, Storage, TypeId, TypeKind, UnOp};
 use crate::model::ranges::{Precision, analyse};
-use crate::model::{Cell, Input, Model, Port, Stmt, Term, Traits, Var, VarId, unwidened, walk};
+use crate::model::{Cell, Input, Model, Port, Stmt, Term, Traits, Var, VarId, codes, unwidened, walk};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use stc_grammar::Diagnostic;
 use stc_grammar::ast::{Area, Section};
 use std::sync::Arc;
+
+/// Each leaf that may be an input has a name and a port of its own.
+const MOST_CANDIDATES: u64 = 1_000_000;
 
 /// What a declaration says of the leaves inside it.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +30,8 @@ struct Candidate<'p> {
 }
 
 /// Classifies every leaf, and gives the model a port for each input.
-pub(super) fn open(model: &mut Model, store: &Store) -> Vec<Input> {
-    let candidates = candidates(store);
+pub(super) fn open(model: &mut Model, store: &Store) -> Result<Vec<Input>, Diagnostic> {
+    let candidates = candidates(store)?;
     let writes = Writes::of(model, store, &candidates);
     let mut inputs = Vec::new();
     let (mut snapshots, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
@@ -93,7 +97,7 @@ pub(super) fn open(model: &mut Model, store: &Store) -> Vec<Input> {
     }
     after.extend(cold.map(|cold| Stmt::Assign(cold.into(), Term::bool(false))));
     model.body = [snapshots, before, std::mem::take(&mut model.body), after].into_iter().flatten().collect();
-    inputs
+    Ok(inputs)
 }
 
 fn place_storage<'p>(part: &Option<Part<'p>>) -> Option<&'p Storage> {
@@ -120,13 +124,14 @@ fn domain(store: &Store, shape: Shape, init: i128) -> Vec<(i128, i128)> {
     ranges.into_iter().coalesce(touching).collect()
 }
 
-fn candidates<'p>(store: &Store<'p>) -> Vec<Candidate<'p>> {
+fn candidates<'p>(store: &Store<'p>) -> Result<Vec<Candidate<'p>>, Diagnostic> {
     let program = store.program;
     let mut search = Search {
         store,
         stated: FxHashMap::default(),
         found: indexmap::IndexMap::new(),
         plain: FxHashMap::default(),
+        excess: None,
     };
     for (place, role) in &program.monitor.roles {
         if let Some(part) = store.part_at(place) {
@@ -155,8 +160,14 @@ fn candidates<'p>(store: &Store<'p>) -> Vec<Candidate<'p>> {
             );
         }
     }
+    if let Some(Part { name, place, .. }) = search.excess {
+        let message = format!("with `{name}` over a million values could be set from outside");
+        let span = if let Root::Global(id) = place.root { Some(program.globals[id].span) } else { None };
+        let error = Diagnostic { span, ..codes::TOO_LARGE.unplaced(message) };
+        return Err(error.help("every element of an input or a global counts; a program's own VAR does not"));
+    }
     search.found.extend(search.stated);
-    search.found.into_values().collect()
+    Ok(search.found.into_values().collect())
 }
 
 /// A leaf: its variable, its element or byte, its bit, and its type.
@@ -168,6 +179,8 @@ struct Search<'a, 'p> {
     stated: FxHashMap<Key, Candidate<'p>>,
     found: indexmap::IndexMap<Key, Candidate<'p>>,
     plain: FxHashMap<TypeId, bool>,
+    /// The part with which there would be too many.
+    excess: Option<Part<'p>>,
 }
 
 impl<'p> Search<'_, 'p> {
@@ -181,10 +194,32 @@ impl<'p> Search<'_, 'p> {
         ))
     }
 
+    /// Whether there is room for the leaves of a part, judged before they are listed.
+    fn admits(&mut self, part: &Part<'p>) -> bool {
+        let taken = self.found.len().max(self.stated.len()) as u64;
+        let leaves = if let Shape::Typed(ty) = part.loc.ty { self.least_leaves(ty) } else { 1 };
+        if self.excess.is_none() && taken + leaves > MOST_CANDIDATES {
+            self.excess = Some(part.clone());
+        }
+        self.excess.is_none()
+    }
+
+    /// A structure or an instance counts as one, since its parts are judged in their turn.
+    fn least_leaves(&self, ty: TypeId) -> u64 {
+        match self.store.program.kind(ty) {
+            TypeKind::Array { element, dims } => u64::from(element_count(dims)) * self.least_leaves(*element),
+            TypeKind::String { capacity, .. } => (*capacity).into(),
+            _ => 1,
+        }
+    }
+
     fn state(&mut self, part: Part<'p>, role: Role) {
+        if !self.admits(&part) {
+            return;
+        }
         match self.key(&part) {
             Some(key) => drop(self.stated.insert(key, Candidate { part, rule: Rule::Is(role) })),
-            None => self.store.inner_parts(&part).into_iter().for_each(|inner| self.state(inner, role)),
+            None => self.store.inner_parts(&part).for_each(|inner| self.state(inner, role)),
         }
     }
 
@@ -230,7 +265,7 @@ impl<'p> Search<'_, 'p> {
         let is_undecided = part.field.is_some_and(|field| field.packed) && !matches!(rule, Rule::Is(_));
         let rule = if is_undecided { Rule::Is(Role::Writable) } else { rule };
         let Shape::Typed(ty) = part.loc.ty else { return self.leaf(part, rule) };
-        if rule == Rule::Is(Role::State) && self.is_plain(ty) {
+        if rule == Rule::Is(Role::State) && self.is_plain(ty) || !self.admits(&part) {
             return;
         }
         match self.store.program.kind(ty) {

@@ -8,6 +8,7 @@ use crate::ir::{
     TypeKind, UnOp, Value,
 };
 use crate::model::{Cell, Label, Site, SiteId, SiteKind, Stmt, Term, VarId, codes};
+use crate::value::grouped;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use stc_grammar::Span;
@@ -15,6 +16,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 const MOST_STATEMENTS: usize = 4_000_000;
+const MOST_DEPTH: usize = 10_000;
+/// Each loop is analysed again for every loop around it.
+const MOST_NESTED_LOOPS: usize = 64;
+/// More arms than this stand side by side, since every later stage recurses into what is nested.
+const MOST_NESTED_ARMS: usize = 256;
 
 /// One inlined call.
 #[derive(Default)]
@@ -53,6 +59,9 @@ pub(super) struct Builder<'p> {
     handlers: Vec<(Label, Option<Loc>)>,
     labels: u32,
     emitted: usize,
+    /// The blocks, and the loops among them, around what is being lowered.
+    depth: usize,
+    loops: usize,
 }
 
 impl<'p> Builder<'p> {
@@ -79,6 +88,8 @@ impl<'p> Builder<'p> {
             handlers,
             labels: 0,
             emitted: 0,
+            depth: 0,
+            loops: 0,
         }
     }
 
@@ -90,17 +101,23 @@ impl<'p> Builder<'p> {
     /// Counts one statement or call against the limit.
     pub fn spend(&mut self) {
         self.emitted += 1;
-        if self.emitted == MOST_STATEMENTS {
-            self.store.error = Some(
-                codes::TOO_LARGE.at(self.span, "with every call inlined there are over 4 million statements"),
-            );
+        self.limit(self.emitted, MOST_STATEMENTS, "statements");
+    }
+
+    fn limit(&mut self, count: usize, most: usize, what: &str) {
+        if count > most && self.store.error.is_none() {
+            let message = format!("with every call inlined there are over {} {what}", grouped(most as u64));
+            self.store.error = Some(codes::TOO_LARGE.at(self.span, message));
         }
     }
 
     /// The statements that `build` emits.
     pub fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Vec<Stmt> {
         let outer = std::mem::take(&mut self.out);
+        self.depth += 1;
+        self.limit(self.depth, MOST_DEPTH, "blocks inside one another");
         build(self);
+        self.depth -= 1;
         std::mem::replace(&mut self.out, outer)
     }
 
@@ -356,12 +373,19 @@ impl<'p> Builder<'p> {
                 let target = self.locate(place);
                 self.assign(&target, value);
             }
+            StmtKind::If(arms, otherwise) if arms.len() > MOST_NESTED_ARMS => {
+                self.flat_branches(arms, otherwise)
+            }
             StmtKind::If(arms, otherwise) => self.branches(arms, otherwise),
             StmtKind::Block(label, body) | StmtKind::Loop(label, body) => {
                 let site = matches!(stmt.kind, StmtKind::Loop(..)).then(|| self.site(SiteKind::Loop));
                 let own = self.label();
                 self.frame.labels.insert(*label, own);
+                let outer_loops = self.loops;
+                self.loops += usize::from(site.is_some());
+                self.limit(self.loops, MOST_NESTED_LOOPS, "loops inside one another");
                 let body = self.nested(|builder| builder.body(body));
+                self.loops = outer_loops;
                 self.emit(if site.is_some() { Stmt::Loop(own, site, body) } else { Stmt::Block(own, body) });
             }
             StmtKind::Break(label) => self.emit(Stmt::Break(self.frame.labels[label])),
@@ -415,6 +439,21 @@ impl<'p> Builder<'p> {
         let then = self.nested(|builder| builder.body(then));
         let otherwise = self.nested(|builder| builder.branches(rest, otherwise));
         self.emit(Stmt::If(condition, then, otherwise));
+    }
+
+    fn flat_branches(&mut self, arms: &[(ir::Term, Vec<ir::Stmt>)], otherwise: &[ir::Stmt]) {
+        let done = self.label();
+        let body = self.nested(|builder| {
+            for (condition, then) in arms {
+                let condition = builder.term(condition);
+                builder.when(condition, |builder| {
+                    builder.body(then);
+                    builder.emit(Stmt::Break(done));
+                });
+            }
+            builder.body(otherwise);
+        });
+        self.emit(Stmt::Block(done, body));
     }
 
     fn bind(&mut self, member: &Place, to: &Place) {

@@ -110,7 +110,7 @@ impl<'p> Builder<'p> {
             }),
         };
         start::apply(&mut model, start);
-        let inputs = inputs::open(&mut model, &self.store);
+        let inputs = inputs::open(&mut model, &self.store)?;
         let Self { store, externals, last_writes, spans, writers, .. } = self;
         Ok(Plant { program: store.program, model, inputs, externals, last_writes, spans, writers, store })
     }

@@ -2,10 +2,17 @@
 
 use super::Plant;
 use super::store::{Home, Loc, Node, Shape, Store, index};
-use crate::ir::{Bits, Field, GlobalId, Origin, Place, Root, Scalar, Step, Storage, TypeKind, Variable};
+use crate::ir::{
+    Bits, Field, GlobalId, Origin, Place, Program, Root, Scalar, Step, Storage, TypeId, TypeKind, Variable,
+};
 use crate::model::Term;
 use crate::value::{Notation, Value};
+use itertools::Either;
 use stc_grammar::Span;
+
+/// An array or string of more bytes than this is listed only as far as its first elements.
+const LARGEST_LISTED: u32 = 1 << 20;
+const FIRST_ELEMENTS: usize = 100;
 
 /// A scalar or a string that can be read from a state.
 #[derive(Clone)]
@@ -122,30 +129,37 @@ impl<'p> Store<'p> {
     }
 
     /// The parts directly inside one. An external is left out: it is its global's.
-    pub fn inner_parts(&self, outer: &Part<'p>) -> Vec<Part<'p>> {
+    pub fn inner_parts(&self, outer: &Part<'p>) -> impl Iterator<Item = Part<'p>> {
         let at = |number: i64| crate::ir::Term::int(Scalar::I32, number.into());
-        let steps: Vec<Step> = match self.kind(&outer.loc) {
-            Some(TypeKind::Struct { fields, .. }) => (0..fields.len() as u32).map(Step::Field).collect(),
+        let fields = |numbers: Vec<u32>| Either::Left(numbers.into_iter().map(Step::Field));
+        let steps = match self.kind(&outer.loc) {
+            Some(TypeKind::Struct { fields: all, .. }) => fields((0..all.len() as u32).collect()),
             Some(TypeKind::Instance(pou)) => {
                 let members = (0..).zip(&self.program.pous[*pou].members);
-                members
-                    .filter(|(_, var)| !matches!(var.storage, Storage::External(_)))
-                    .map(|(number, _)| Step::Field(number))
-                    .collect()
+                let own = members.filter(|(_, var)| !matches!(var.storage, Storage::External(_)));
+                fields(own.map(|(number, _)| number).collect())
             }
             Some(TypeKind::Array { dims, .. }) => {
                 let each = itertools::Itertools::multi_cartesian_product(
                     dims.iter().map(|(low, high)| 0..=high - low),
                 );
-                each.map(|indices| Step::Index(indices.into_iter().map(at).collect())).collect()
+                Either::Right(Either::Left(
+                    each.map(move |indices| Step::Index(indices.into_iter().map(at).collect())),
+                ))
             }
-            Some(&TypeKind::String { capacity, counted, .. }) => (0..capacity)
-                .map(|number| Step::Index(vec![at(number.into())]))
-                .chain(counted.then_some(Step::Length))
-                .collect(),
-            _ => Vec::new(),
+            Some(&TypeKind::String { capacity, counted, .. }) => {
+                let characters = (0..capacity).map(move |number| Step::Index(vec![at(number.into())]));
+                Either::Right(Either::Right(characters.chain(counted.then_some(Step::Length))))
+            }
+            _ => fields(Vec::new()),
         };
-        steps.into_iter().filter_map(|step| self.step(outer, step)).collect()
+        steps.filter_map(|step| self.step(outer, step))
+    }
+
+    /// How many of the parts directly inside a value are listed.
+    fn listed(&self, loc: &Loc) -> usize {
+        let is_huge = matches!(loc.ty, Shape::Typed(ty) if is_abridged(self.program, ty));
+        if is_huge { FIRST_ELEMENTS } else { usize::MAX }
     }
 
     pub fn notation(&self, loc: &Loc) -> Option<Notation> {
@@ -160,7 +174,7 @@ impl<'p> Store<'p> {
             Some(kind) if kind.scalar().is_none() && !matches!(kind, TypeKind::String { .. }) => {
                 let listed = |inner: &Part| !inner.variable.is_some_and(|var| var.hidden);
                 self.inner_parts(&part)
-                    .into_iter()
+                    .take(self.listed(&part.loc))
                     .filter(listed)
                     .for_each(|inner| self.leaves(inner, visit));
             }
@@ -175,6 +189,7 @@ impl<'p> Store<'p> {
                 length: matches!(kind, Some(TypeKind::String { counted: true, .. }))
                     .then(|| self.read(&self.length(&loc))),
                 characters: (0..self.elements(&loc).0)
+                    .take(self.listed(&loc))
                     .map(|at| self.read(&self.element(&loc, index(at))))
                     .collect(),
             },
@@ -201,7 +216,7 @@ impl<'p> Store<'p> {
         if !self.holds_instances(ty) {
             return;
         }
-        let inner = self.inner_parts(part);
+        let inner: Vec<_> = self.inner_parts(part).take(self.listed(&part.loc)).collect();
         let pin =
             |name: &str| inner.iter().find(|pin| pin.variable.is_some_and(|var| var.name.is(name))).cloned();
         let standard = matches!(self.program.kind(ty), TypeKind::Instance(pou) if self.program.pous[*pou].origin != Origin::User);
@@ -216,6 +231,11 @@ impl<'p> Store<'p> {
             None => inner.iter().for_each(|inner| self.timers(inner, found)),
         }
     }
+}
+
+fn is_abridged(program: &Program, ty: TypeId) -> bool {
+    matches!(program.kind(ty), TypeKind::Array { .. } | TypeKind::String { .. })
+        && program.types[ty].size > LARGEST_LISTED
 }
 
 /// An instance of a standard timer. It has expired when its elapsed time is its preset.
@@ -237,6 +257,17 @@ impl Plant<'_> {
         self.globals()
             .for_each(|part| self.store.leaves(part, &mut |leaf| signals.push(self.store.signal(leaf))));
         signals
+    }
+
+    /// What [`Self::signals`] leaves out, if anything.
+    pub fn abridgement(&self) -> Option<String> {
+        let mut types = (0..self.program.types.len() as u32).map(TypeId);
+        types.any(|ty| is_abridged(self.program, ty)).then(|| {
+            let size = LARGEST_LISTED >> 20;
+            format!(
+                "of an array or string over {size} MiB, only the first {FIRST_ELEMENTS} elements are listed"
+            )
+        })
     }
 
     /// The place of each of [`Self::signals`], in the same order.

@@ -178,12 +178,13 @@ impl<'p> Store<'p> {
 
     pub fn initialise(&mut self, loc: &Loc, constant: &Constant) {
         let mut writes = Vec::new();
-        self.constant_leaves(loc, constant, true, &mut |leaf, bits| writes.push((leaf.clone(), bits)));
-        for (leaf, bits) in writes {
-            for (cell, value) in self.writes(&leaf, Term::constant(self.scalar(&leaf), bits)) {
-                let bits = value.eval(&|cell| self.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
-                self.vars[cell.var].init[cell.element().unwrap_or(0) as usize] = bits;
-            }
+        self.constant_leaves(loc, constant, true, &mut |leaf, bits| {
+            let stores = self.writes(leaf, Term::constant(self.scalar(leaf), bits)).into_iter();
+            writes.extend(stores.map(|(cell, value)| (cell.var, cell.element().unwrap_or(0), value)));
+        });
+        for (var, element, value) in writes {
+            let bits = value.eval(&|cell| self.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
+            self.vars[var].init[element as usize] = bits;
         }
     }
 
