@@ -12,6 +12,8 @@ use crate::ir::{
 };
 
 const MOST_NODES: usize = 200;
+/// The reads, each selecting the next, that may stay inside a pointer or an index.
+const MOST_CHAINED: usize = 2;
 
 /// The pointer and the indices that select a place.
 fn selectors(place: &Place) -> impl Iterator<Item = &Term> {
@@ -50,6 +52,16 @@ pub(super) fn has_fixed_indices(place: &Place) -> bool {
 /// What is left of a number of nodes when those of a term are taken from it.
 fn room_after(term: &Term, room: usize) -> Option<usize> {
     term.operands().iter().try_fold(room.checked_sub(1)?, |room, operand| room_after(operand, room))
+}
+
+/// The longest chain of reads in a term, each of which selects the next.
+fn chain_length(term: &Term) -> usize {
+    match &term.kind {
+        ExprKind::Leaf(Read::Place(place) | Read::Address(place)) => {
+            1 + selectors(place).map(chain_length).max().unwrap_or(0)
+        }
+        _ => term.operands().iter().map(chain_length).max().unwrap_or(0),
+    }
 }
 
 /// Whether a term is so small that it may be repeated.
@@ -101,6 +113,17 @@ impl Body<'_, '_> {
                 Operand::Scalar(self.share(term), ty)
             }
             operand => operand,
+        }
+    }
+
+    /// Moves long chains of reads out of a place. The model repeats a pointer for each byte that it reads
+    /// through it, so `a.next^.next^` would cost a power of its length.
+    pub fn unchain(&mut self, place: &mut Place) {
+        for term in selectors_mut(place).filter(|term| chain_length(term) > MOST_CHAINED) {
+            *term = term.substitute(&mut |ty, leaf: &Read| {
+                let leaf = Term::leaf(ty, leaf.clone());
+                if chain_length(&leaf) > MOST_CHAINED { self.share(leaf) } else { leaf }
+            });
         }
     }
 

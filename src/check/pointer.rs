@@ -44,7 +44,8 @@ impl Body<'_, '_> {
     }
 
     /// What a variable stands for: itself, or what it refers to if it is a REFERENCE TO.
-    pub fn follow(&mut self, place: Place, access: Access) -> Named {
+    pub fn follow(&mut self, mut place: Place, access: Access) -> Named {
+        self.unchain(&mut place);
         let Some(referent) = self.cx.types.referent(place.ty) else { return Named::Place(place, access) };
         self.touch(&place);
         Named::Place(pointee(read(&place, Scalar::U64), referent), Access::Free)

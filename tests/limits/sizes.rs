@@ -92,6 +92,33 @@ fn nesting_adds_up_through_calls() {
 }
 
 #[test]
+fn long_chains_of_pointers_references_and_indices_are_followed() {
+    let types = "TYPE Link : STRUCT p : POINTER TO Link; r : REFERENCE TO Link; n : DINT; END_STRUCT END_TYPE
+        FUNCTION_BLOCK Block VAR_INPUT p : POINTER TO Block; n : DINT; END_VAR END_FUNCTION_BLOCK";
+    let variables =
+        "VAR a, b : Link; c, d : Block; t : ARRAY[0..2] OF DINT := [1, 2, 0]; q : POINTER TO DINT; END_VAR";
+    let (pointers, references) = (".p^".repeat(61), ".r".repeat(61));
+    let body = format!(
+        "a.p := ADR(b); b.p := ADR(a); a.r REF= b; b.r REF= a; c.p := ADR(d); d.p := ADR(c); q := ADR(t);
+        a{pointers}.n := 100; d.n := 20; y := a{references}.n + c{pointers}.n + {}x{};
+        a{references}.r REF= b; y := y + b.r.n * 10;",
+        "t[".repeat(61),
+        "]".repeat(61)
+    );
+    let output = stc(&format!("{types} {}", program(variables, &body)), "run --scans 1 --json").exits(0);
+    assert_eq!(output.json()["values"]["Main.y"], 1_121);
+}
+
+#[test]
+fn a_long_repeat_starts_a_local_array() {
+    let function = "FUNCTION F : DINT VAR_INPUT skip : DINT; END_VAR
+        VAR t : ARRAY[0..4200000] OF DINT := [1, 4100000(2), 3]; END_VAR
+        F := t[0] * 1000 + t[4100000] * 100 + t[4100001] * 10 + t[4100002 + skip]; END_FUNCTION";
+    let text = format!("{function} {}", program("", "y := F(x);"));
+    assert_eq!(stc(&text, "run --scans 1 --json").exits(0).json()["values"]["Main.y"], 1_230);
+}
+
+#[test]
 fn only_the_first_of_very_many_arms_that_holds_is_taken() {
     let arms = each(50_000, |n| format!("ELSIF x <= {n} THEN y := y + {n};"));
     let project = Project::new(&[

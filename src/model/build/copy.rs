@@ -7,6 +7,8 @@ use crate::model::{Label, Stmt, Term};
 
 /// Arrays up to this long are handled element by element, so that they can stay scalars.
 const LONGEST_UNROLLED: u32 = 16;
+/// An initial value that is repeated more often than this is stored by a loop.
+const MOST_REPEATS: u32 = 1_000;
 
 impl Builder<'_> {
     /// Emits a loop of stc's own over the indices below `count`. `pass` may leave it by the label.
@@ -28,6 +30,7 @@ impl Builder<'_> {
             builder.each_leaf(&parts, strings, visit);
         };
         match self.store.kind(&locs[0]) {
+            _ if self.store.error.is_some() => {}
             Some(TypeKind::String { .. }) if strings => visit(self, locs),
             Some(TypeKind::Struct { union: false, fields }) => {
                 (0..fields.len() as u32)
@@ -131,6 +134,9 @@ impl Builder<'_> {
         };
         let ty = self.store.scalar(&self.store.element(&target, index(0)));
         for (at, character) in (0..).zip(text.iter().copied().chain((!counted).then_some(0))) {
+            if self.store.error.is_some() {
+                return;
+            }
             self.store_character(&target, index(at), Term::int(ty, character.into()));
         }
         if counted {
@@ -145,11 +151,28 @@ impl Builder<'_> {
                 builder.store_scalar(&leaf[0], Term::constant(builder.store.scalar(&leaf[0]), 0));
             });
         }
+        if let Constant::Elements(runs) = constant
+            && runs.iter().any(|run| run.0 > MOST_REPEATS)
+        {
+            return self.store_runs(target, runs);
+        }
         let mut leaves = Vec::new();
         self.store
             .constant_leaves(target, constant, false, &mut |leaf, bits| leaves.push((leaf.clone(), bits)));
         for (leaf, bits) in leaves {
             self.store_scalar(&leaf, Term::constant(self.store.scalar(&leaf), bits));
+        }
+    }
+
+    fn store_runs(&mut self, array: &Loc, runs: &[(u32, Constant)]) {
+        let rest =
+            (self.store.elements(array).0 - runs.iter().map(|run| run.0).sum::<u32>(), Constant::Default);
+        let mut first = 0;
+        for (length, value) in runs.iter().chain([&rest]) {
+            self.repeat(index(*length), &mut |builder, at, _| {
+                builder.reset(&builder.store.element(array, at.with(BinOp::Add, first)), value);
+            });
+            first += i128::from(*length);
         }
     }
 

@@ -15,12 +15,15 @@ const UNWIND: u32 = 12;
 pub fn model_c(program: &Program, spec: &Spec, sources: &Sources) -> Result<String, Diagnostic> {
     let plant = instantiate(program)?;
     let model = &plant.model;
-    let goals: Vec<Vec<Class>> =
-        spec.properties.iter().enumerate().map(|(index, it)| Class::breaking(index, &it.kind)).collect();
+    // The first claim that each class of sites breaks.
+    let mut claims = rustc_hash::FxHashMap::default();
+    for (index, it) in spec.properties.iter().enumerate().rev() {
+        if !matches!(it.kind, crate::props::Kind::Reachable(_)) {
+            claims.extend(Class::breaking(index, &it.kind).into_iter().map(|class| (class, index)));
+        }
+    }
     let class = |site: SiteId| Class::of(model.sites[site].kind);
-    let is_claim = |index: &usize| !matches!(spec.properties[*index].kind, crate::props::Kind::Reachable(_));
-    let property =
-        |site: SiteId| (0..goals.len()).filter(is_claim).find(|&index| goals[index].contains(&class(site)));
+    let property = |site: SiteId| claims.get(&class(site)).copied();
     let mut sites = model.sites_in_body();
     sites.retain(|&site| property(site).is_some());
     let sliced = slice(model, &|site| property(site).is_some() || class(site).ends_run());
