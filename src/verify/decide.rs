@@ -105,7 +105,7 @@ pub(super) fn decide_all(
             }
             Answer::Open { .. } => warnings
                 .push("no inputs were found that satisfy the assumptions, so a SAFE may be vacuous".into()),
-            Answer::Refuted(..) => {}
+            Answer::Refuted(..) => warnings.extend(vacuity::assumption_about_state(&plant.model)),
         }
     }
     let properties = spec.properties.iter().zip(wanted).enumerate();

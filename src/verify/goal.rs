@@ -164,22 +164,26 @@ impl<'m> Plan<'m> {
         }
     }
 
-    /// The task's slice. A guarded one also keeps whatever may end a run before it gets there.
+    /// The task's slice. A guarded one also keeps whatever may end a run before it gets there, and
+    /// asks of all loops together, under the whole watchdog.
     pub fn question(&self, task: &Task, guarded: bool, session: Session) -> Arc<Question> {
         let ask = || {
+            let class = |site: SiteId| Class::of(self.model.sites[site].kind);
             let own = |site: SiteId| task.sites.binary_search(&site).is_ok();
             let model = match guarded {
-                true => {
-                    slice(self.model, &|site| own(site) || Class::of(self.model.sites[site].kind).ends_run())
-                }
+                true => slice(self.model, &|site| own(site) || class(site).ends_run()),
                 false => slice(task.base.as_deref().unwrap_or(self.model), &own),
             };
-            Arc::new(Question::new(
-                model,
-                task.sites.clone(),
-                task.watchdog,
-                task.watchdog < session.options.watchdog,
-            ))
+            let (mut sites, whole) = (task.sites.clone(), session.options.watchdog);
+            let together = guarded && task.class == Loop;
+            if together {
+                sites.extend(
+                    model.sites_in_body().into_iter().filter(|&site| class(site) == Loop && !own(site)),
+                );
+                sites.sort();
+            }
+            let watchdog = if together { whole } else { task.watchdog };
+            Arc::new(Question::new(model, sites, watchdog, watchdog < whole))
         };
         if guarded { task.guarded.get_or_init(ask) } else { task.lean.get_or_init(ask) }.clone()
     }

@@ -213,6 +213,7 @@ impl<'a, 'p> Lane<'a, 'p> {
                             progress.unprovable.store(true, Relaxed);
                             retire = true;
                         }
+                        Err(_) if bench.question.shares_watchdog => return true,
                         Err(_) if method.refine() => continue,
                         Err(_) => retire = true,
                     }

@@ -7,7 +7,7 @@ use super::witness::Replayer;
 use super::{Engine, Session};
 use crate::ir::Scalar;
 use crate::model::ranges::{Precision, analyse};
-use crate::model::{Plant, SiteKind, Source, Stmt, Traits, as_var, cone, slice, written};
+use crate::model::{Model, Plant, SiteKind, Source, Stmt, Traits, as_var, cone, reads, slice, walk, written};
 use crate::props::{Kind, Spec};
 use itertools::Itertools;
 
@@ -47,6 +47,21 @@ pub(super) fn warnings(
             .extend(reasons.into_iter().map(|reason| format!("{} may be vacuous: {reason}", property.id)));
     }
     warnings
+}
+
+/// An assumption that no input can satisfy once it is false drops the rest of the run.
+pub(super) fn assumption_about_state(model: &Model) -> Option<String> {
+    let sliced = slice(model, &|_| false);
+    let mut from_input = vec![false; sliced.vars.len()];
+    sliced.ports.iter().for_each(|port| from_input[port.var.index()] = true);
+    let mut about_state = false;
+    walk(&sliced.body, &mut |stmt| {
+        let mut reads_input = false;
+        stmt.terms().for_each(|term| reads(term, &mut |cell| reads_input |= from_input[cell.var.index()]));
+        stmt.target().into_iter().for_each(|cell| from_input[cell.var.index()] |= reads_input);
+        about_state |= matches!(stmt, Stmt::Assume(holds) if holds.as_const().is_none()) && !reads_input;
+    });
+    about_state.then(|| "an assumption names no input, so a SAFE says nothing of a run from the scan in which the program makes it false".into())
 }
 
 fn never_written(plant: &Plant, property: usize) -> Vec<String> {

@@ -5,6 +5,7 @@
 
 mod bisect;
 mod plans;
+mod texts;
 
 use super::{Credit, Effort, Finding, Method};
 use crate::ir::Bits;

@@ -1,5 +1,6 @@
 //! Making up inputs to try.
 
+use super::texts::Texts;
 use crate::ir::{BinOp, Bits, Scalar};
 use crate::verify::methods::values::Uses;
 use crate::verify::question::{Question, Stretch};
@@ -33,13 +34,14 @@ pub(super) struct Planner {
     delays: Vec<u64>,
     /// The small constants of the model, which may be rates of change.
     rates: Vec<i128>,
+    texts: Texts,
 }
 
 impl Planner {
     pub fn new(question: &Question) -> Self {
         let uses = Uses::of(&question.model);
         let likely = question.model.ports.iter().map(|port| uses.likely(&question.model, port)).collect();
-        Self { likely, delays: Vec::new(), rates: uses.rates() }
+        Self { likely, delays: Vec::new(), rates: uses.rates(), texts: Texts::of(&question.model) }
     }
 
     pub fn note_delay(&mut self, scans: u64) {
@@ -85,6 +87,9 @@ impl Planner {
                     self.value(question, port, rng)
                 };
             }
+        }
+        if rng.bool() {
+            self.texts.spell(&mut varied, rng);
         }
         varied.into()
     }
