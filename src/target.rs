@@ -108,6 +108,21 @@ impl Target {
         self == Self::Codesys
     }
 
+    /// A FOR whose step is zero tests its limit as one that counts up does, and not as one that counts down.
+    pub fn counts_up_by_zero(self) -> bool {
+        self == Self::Codesys
+    }
+
+    /// Every controller gives the same result for a shift by the width of a register or more.
+    pub fn defines_long_shifts(self) -> bool {
+        self == Self::Matiec
+    }
+
+    /// The first call of a chart enters its initial steps, which are otherwise active before it.
+    pub fn enters_initial_steps(self) -> bool {
+        self == Self::Codesys
+    }
+
     /// The capacity of a STRING that states none.
     pub fn string_capacity(self) -> u32 {
         match self {

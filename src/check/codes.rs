@@ -91,6 +91,6 @@ stc_grammar::codes! {
         "The project is larger or more deeply nested than stc takes. The limits are far above what a \
          controller holds; docs/limits.md lists them.";
     IGNORED_ATTRIBUTE = "W0707", "attribute not followed",
-        "On a controller this attribute changes what the variable starts as. In stc it starts like any \
-         other. If a property depends on it, list it under `environment.constants`, which gives it any value.";
+        "On a controller this attribute changes what the variable starts as. A run starts it like any \
+         other, and a proof allows it any first value, so a property that depends on that is UNKNOWN.";
 }

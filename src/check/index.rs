@@ -59,7 +59,16 @@ impl Body<'_, '_> {
     }
 
     fn index_stub(&mut self, path: StubPath, indices: &[Expr]) -> Checked<Named> {
-        self.exprs(indices.iter(), None)?;
+        let operands = self.exprs(indices.iter(), None)?;
+        // The vendor's compiler checks a constant index. Any other may leave bounds that are not known here.
+        let is_constant = |operand: &Operand| match operand {
+            Operand::Scalar(term, _) => term.as_const().is_some(),
+            other => matches!(other, Operand::Int(_)),
+        };
+        if !operands.iter().all(is_constant) && self.check_function("CheckBounds")?.is_none() {
+            let strays = self.arbitrary(Unknown::external(), super::types::BOOL, Scalar::Bool)?;
+            self.guard(strays, Fault::OutOfBounds, self.span);
+        }
         Ok(Named::Stub(path))
     }
 

@@ -131,7 +131,10 @@ impl Checker<'_> {
                 {
                     return Ok(Rc::default());
                 }
-                let default = checker.default_of(ty)?;
+                let mut default = checker.default_of(ty)?;
+                if super::variable::set_by_controller(decl).is_some() {
+                    Rc::make_mut(&mut default).computed = true;
+                }
                 checker.lay_over(
                     default,
                     decl.spec.init.as_ref().map(|init| (init, scope)),

@@ -109,12 +109,13 @@ impl Body<'_, '_> {
     /// Whether the counter has passed the limit, in the direction of the step.
     fn is_past(&mut self, counter: &Counter, limit: Operand, step: &Term) -> Checked<Term> {
         self.touch(&counter.place);
+        let upwards = if self.cx.target.counts_up_by_zero() { BinOp::Ge } else { BinOp::Gt };
         let mut beyond = |op| {
             let value = Operand::Scalar(counter.value.clone(), counter.place.ty);
             let beyond = self.compare(op, value, limit.clone(), self.span)?;
             self.term(beyond, BOOL, self.span)
         };
-        Ok(step.clone().with(BinOp::Gt, 0).select(beyond(BinOp::Gt)?, beyond(BinOp::Lt)?))
+        Ok(step.clone().with(upwards, 0).select(beyond(BinOp::Gt)?, beyond(BinOp::Lt)?))
     }
 
     /// Steps the counter. `last` is the limit, if that is constant.

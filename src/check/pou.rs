@@ -212,7 +212,10 @@ impl<'a> Checker<'a> {
         scope: ScopeId,
     ) {
         let home = Home::Member(pou, self.pous[pou].members.len() as u32);
-        self.pous[pou].members.push(entry(name, block, decl));
+        let mut member = entry(name, block, decl);
+        let program = self.pou_info(pou).syntax.filter(|syntax| syntax.kind == ast::PouKind::Program);
+        member.exposed |= program.is_some_and(|program| super::variable::inherits_exposure(decl, &program.attributes));
+        self.pous[pou].members.push(member);
         let var = self.add_var(block, decl, scope, home);
         self.pou_info_mut(pou).vars.push(var);
         self.pou_info_mut(pou).pins.extend(is_parameter(block.section).then_some(var));

@@ -111,7 +111,9 @@ impl<'a> Checker<'a> {
         }
         let (scope, name) = (self.routine_info(routine).scope, self.routines[routine].name.clone());
         for (block, decl) in declarations(&syntax.vars).filter(|(block, _)| !is_parameter(block.section)) {
-            match (block.section, self.routines[routine].owner) {
+            // What lies at an address outlasts the call.
+            let is_located = block.section == Section::Var && decl.address.is_some();
+            match (if is_located { Section::Stat } else { block.section }, self.routines[routine].owner) {
                 (Section::Stat, None) => self.add_static(block, decl, scope, name.as_str()),
                 (Section::Stat, Some(owner)) => {
                     self.add_static(block, decl, scope, &format!("{}.{name}", self.pous[owner].name))

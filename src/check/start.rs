@@ -163,6 +163,9 @@ impl Body<'_, '_> {
             if let Some(init) = &decl.spec.init {
                 body.initialise(place, init, Constant::Default, leaves)?;
             }
+            if super::variable::set_by_controller(decl).is_some() {
+                body.emit(StmtKind::Unspecified(place.clone(), crate::ir::Unspecified::Uninitialised));
+            }
             body.each_instance(place, &mut Self::call_finishers)
         })
     }

@@ -8,7 +8,7 @@ use super::{Checked, Checker, Lazy, Work, codes};
 use crate::ir::{Configuration, Constant, GlobalId, PouId, RoutineId, Storage, TypeId, TypeKind, Variable};
 use rustc_hash::FxHashSet;
 use stc_grammar::Span;
-use stc_grammar::ast::{self, Name, Section, VarBlock, VarDecl};
+use stc_grammar::ast::{Attribute, self, Name, Section, VarBlock, VarDecl};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,15 +81,21 @@ pub(super) fn entry(name: impl AsRef<str>, block: &VarBlock, decl: &VarDecl) -> 
         storage: decl.address.clone().map_or(Storage::Own, Storage::Located),
         constant: block.constant && !is_parameter(block.section),
         retain: block.retain,
-        exposed: is_exposed(decl),
+        exposed: is_exposed(&decl.attributes),
         hidden: decl.name.name.as_str().starts_with("__"),
         ..made(name, BOOL, block.section, decl.name.span)
     }
 }
 
-/// Whether a pragma lets an HMI write the variable.
-pub(super) fn is_exposed(decl: &VarDecl) -> bool {
-    let value = |name| attribute(&decl.attributes, name).map(str::trim);
+/// The attribute, if any, by which the controller and not the declaration gives a variable its first value.
+pub(super) fn set_by_controller(decl: &VarDecl) -> Option<&'static str> {
+    let names = ["instance-path", "no_init", "noinit", "no-init"];
+    names.into_iter().find(|name| attribute(&decl.attributes, name).is_some())
+}
+
+/// Whether the pragmas on a variable, or on its program, let an HMI write it.
+pub(super) fn is_exposed(attributes: &[Attribute]) -> bool {
+    let value = |name| attribute(attributes, name).map(str::trim);
     let read_only = |line: &str| {
         line.split_once(':')
             .is_some_and(|(key, io)| key.trim() == "io" && matches!(io.trim(), "i" | "input" | "ro"))
@@ -97,6 +103,11 @@ pub(super) fn is_exposed(decl: &VarDecl) -> bool {
     value("pytmc").is_some_and(|settings| !settings.lines().any(read_only))
         || value("OPC.UA.DA").is_some_and(|mode| mode != "0") && value("OPC.UA.DA.Access") != Some("1")
         || value("symbol").is_some_and(|access| !matches!(access, "read" | "none"))
+}
+
+/// Whether the attribute `symbol` on a program exposes a variable, which may have its own.
+pub(super) fn inherits_exposure(decl: &VarDecl, outer: &[Attribute]) -> bool {
+    attribute(&decl.attributes, "symbol").is_none() && attribute(outer, "symbol").is_some() && is_exposed(outer)
 }
 
 impl<'a> Checker<'a> {
@@ -284,12 +295,9 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let decl = self.var(var).decl;
-        if let Some(name) = ["instance-path", "no_init", "noinit"]
-            .into_iter()
-            .find(|name| attribute(&decl.attributes, name).is_some())
-        {
+        if let Some(name) = set_by_controller(decl) {
             let message = format!(
-                "`{}` starts with its initial value, although it has the attribute `{name}`",
+                "a run starts `{}` with its initial value, although it has the attribute `{name}`",
                 decl.name.name
             );
             self.report(codes::IGNORED_ATTRIBUTE.at(decl.name.span, message));

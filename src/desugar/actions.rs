@@ -28,11 +28,12 @@ struct Causes {
 
 impl Control {
     /// Adds to `out` what must be noted before the tokens move.
-    pub fn plan(steps: &[Step], scope: &mut Scope, out: &mut Vec<Stmt>) -> Self {
+    /// In a call that is `entering` the chart, no step was active before.
+    pub fn plan(steps: &[Step], entering: Option<&Expr>, scope: &mut Scope, out: &mut Vec<Stmt>) -> Self {
         let mut control = Self(IndexMap::new());
         for step in steps.iter().filter(|step| !step.associations.is_empty()) {
             let was_active = scope.temporary("WAS_ACTIVE", Some("BOOL"), step.name.span);
-            out.push(Stmt::assign(was_active.clone(), active(&step.name), step.name.span));
+            out.push(Stmt::assign(was_active.clone(), unless(active(&step.name), entering), step.name.span));
             for association in &step.associations {
                 let Ident { name, span } = association.action.clone();
                 let causes = control.0.entry(name).or_insert_with(|| Causes { span, ..Causes::default() });
@@ -73,8 +74,8 @@ impl Causes {
         let entered = and(now.clone(), not(was_active.clone()));
         let left = and(was_active.clone(), not(now.clone()));
         let lasted = |op, duration| and(now.clone(), Expr::binary(op, time(&step.name), duration));
-        if step.initial && matches!(qualifier.as_str(), "P" | "P1" | "SD" | "DS" | "SL") {
-            let message = format!("`{qualifier}` acts only when the chart returns to `{}`", step.name.name);
+        if step.initial && acts_on_entry(association) {
+            let message = format!("on matiec, `{qualifier}` acts only when the chart returns to `{}`", step.name.name);
             scope.report(codes::INITIAL_PULSE.at(span, message));
         }
         match (qualifier.as_str(), association.duration.clone()) {
@@ -143,6 +144,14 @@ impl Causes {
             .map(|(causes, value)| (any(causes, span), vec![Stmt::assign(variable.clone(), value, span)]));
         Stmt::new(StmtKind::If { arms: arms.collect(), otherwise: Vec::new() }, span)
     }
+}
+
+pub fn acts_on_entry(association: &Association) -> bool {
+    association.qualifier.as_ref().is_some_and(|it| ["P", "P1", "SD", "DS", "SL"].iter().any(|name| it.name.is(name)))
+}
+
+pub fn unless(condition: Expr, exception: Option<&Expr>) -> Expr {
+    exception.into_iter().fold(condition, |condition, exception| and(condition, not(exception.clone())))
 }
 
 /// Counts down from the latest start, and adds the moment of running out to `effects`. Gives the time

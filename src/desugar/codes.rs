@@ -19,8 +19,8 @@ stc_grammar::codes! {
          `fill(L, T#5s);`.";
     STATELESS_CHART = "E0413", "a chart is in a function or method",
         "A chart remembers its active steps between scans, so it needs a PROGRAM or a FUNCTION_BLOCK.";
-    INITIAL_PULSE = "W0414", "an action of an initial step does not run at a cold start",
-        "As in MatIEC, an initial step is already active before the first scan. P, P1, SD, DS and SL act \
+    INITIAL_PULSE = "W0414", "an action of an initial step does not run at a cold start on matiec",
+        "On codesys it does. In MatIEC, an initial step is already active before the first scan. P, P1, SD, DS and SL act \
          when a step is entered, which for an initial step is only when a transition leads back to it. \
          Move the action to a step that follows.";
 }

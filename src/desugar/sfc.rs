@@ -31,8 +31,9 @@ pub fn body(chart: Chart, scope: &mut Scope) -> Vec<Stmt> {
         let later = Expr::binary(BinaryOp::Add, time(name), elapsed.clone());
         out.push(Stmt::when(active(name), vec![Stmt::assign(time(name), later, name.span)], name.span));
     }
-    let control = actions::Control::plan(&chart.steps, scope, &mut out);
-    evolve(chart.transitions, scope, &mut out);
+    let entering = note_entry(&chart, scope, &mut out);
+    let control = actions::Control::plan(&chart.steps, entering.as_ref(), scope, &mut out);
+    evolve(chart.transitions, entering.as_ref(), scope, &mut out);
     control.run(&elapsed, scope, &mut out);
     out
 }
@@ -61,6 +62,16 @@ fn declare(step: &Step) -> VarDecl {
     variable
 }
 
+/// Whether this call enters the initial steps, where an action depends on that.
+fn note_entry(chart: &Chart, scope: &mut Scope, out: &mut Vec<Stmt>) -> Option<Expr> {
+    let initial = chart.steps.iter().filter(|step| step.initial);
+    let span = initial.flat_map(|step| &step.associations).find(|it| actions::acts_on_entry(it))?.action.span;
+    let (started, entering) = (scope.state("STARTED", "BOOL", span), scope.temporary("ENTERING", Some("BOOL"), span));
+    let enters = Expr::name(&Ident::new("__ENTERS_STEPS", span)).call(Vec::new());
+    out.extend([Stmt::assign(entering.clone(), actions::unless(enters, Some(&started)), span), store(&started, true)]);
+    Some(entering)
+}
+
 /// The time since the chart last ran.
 fn measure_elapsed(scope: &mut Scope, out: &mut Vec<Stmt>) -> Expr {
     let span = scope.owner.span;
@@ -73,15 +84,16 @@ fn measure_elapsed(scope: &mut Scope, out: &mut Vec<Stmt>) -> Expr {
 }
 
 /// Every transition is tested before any step is entered, so a token moves once in a scan. One with a
-/// priority takes its tokens at once, which keeps them from the transitions after it.
-fn evolve(mut transitions: Vec<Transition>, scope: &mut Scope, out: &mut Vec<Stmt>) {
+/// priority takes its tokens at once, which keeps them from the transitions after it. None fires in a
+/// call that is `entering` the chart.
+fn evolve(mut transitions: Vec<Transition>, entering: Option<&Expr>, scope: &mut Scope, out: &mut Vec<Stmt>) {
     // An edge or a timer in a drawn condition runs while its step is inactive too.
     for transition in &mut transitions {
         if let Condition::St(statements, _) = &mut transition.condition {
             out.append(statements);
         }
     }
-    let (mut leaving, mut entering) = (Vec::new(), Vec::new());
+    let (mut leaving, mut arriving) = (Vec::new(), Vec::new());
     for Transition { priority, from, to, condition, span, .. } in in_test_order(transitions) {
         let fires = scope.temporary("FIRES", Some("BOOL"), span);
         let (mut test, value) = match condition {
@@ -91,15 +103,15 @@ fn evolve(mut transitions: Vec<Transition>, scope: &mut Scope, out: &mut Vec<Stm
         test.push(Stmt::assign(fires.clone(), value, span));
         let enabled = from.iter().map(active).tree_reduce(|a, b| Expr::binary(BinaryOp::And, a, b));
         out.push(store(&fires, false));
-        out.extend(enabled.map(|enabled| Stmt::when(enabled, test, span)));
+        out.extend(enabled.map(|enabled| Stmt::when(actions::unless(enabled, entering), test, span)));
 
         let leave =
             Stmt::when(fires.clone(), from.iter().map(|step| store(&active(step), false)).collect(), span);
         if priority.is_some() { &mut *out } else { &mut leaving }.push(leave);
         let enter = to.iter().flat_map(|step| [store(&active(step), true), clear(&time(step))]);
-        entering.push(Stmt::when(fires, enter.collect(), span));
+        arriving.push(Stmt::when(fires, enter.collect(), span));
     }
-    out.extend(leaving.into_iter().chain(entering));
+    out.extend(leaving.into_iter().chain(arriving));
 }
 
 /// By priority. A transition that has none stays behind all those written before it.

@@ -179,6 +179,8 @@ pub enum Unspecified {
     /// Controllers differ here, as for a REAL outside the range of the integer that it is converted to.
     TargetDependent,
     LostWire,
+    /// The controller gives the variable its first value, by `no_init` or `instance-path`.
+    Uninitialised,
     /// The doing of a POU that has no body.
     External,
     /// Another task may interrupt this one.

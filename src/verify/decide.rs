@@ -66,6 +66,9 @@ fn without_witness(plan: &Plan, goal: &[Class], results: &Results, session: Sess
         Some(Unspecified::External) => {
             "it depends on what a POU with no body does; add its source with --lib"
         }
+        Some(Unspecified::Uninitialised) => {
+            "it depends on the first value of a variable with the attribute `no_init` or `instance-path`; assign it before it is read"
+        }
         Some(Unspecified::LostWire) => "it depends on a wire that leads nowhere; connect it",
         Some(Unspecified::TargetDependent) => {
             "it depends on a result in which controllers differ, such as a REAL converted out of range; limit the value first"

@@ -12,6 +12,12 @@ pub struct Head {
     pou: Pou,
 }
 
+/// The functions that CODESYS calls unasked, where a project has them.
+const IMPLICIT_CHECKS: [&str; 9] = [
+    "CheckBounds", "CheckDivDInt", "CheckDivLInt", "CheckDivReal", "CheckDivLReal", "CheckRangeSigned",
+    "CheckRangeUnsigned", "CheckLRangeSigned", "CheckLRangeUnsigned",
+];
+
 /// A POU or a method, or the accessors of a property.
 pub type Pous = Vec<Pou>;
 
@@ -87,6 +93,9 @@ impl Builder<'_> {
         };
         if matches!(kind, PouKind::Interface | PouKind::Method | PouKind::Getter) {
             self.report.codesys(self.span(keyword), keyword.kind.spelling());
+        }
+        if kind == PouKind::Function && IMPLICIT_CHECKS.iter().any(|check| name.name.is(check)) {
+            self.report.codesys(name.span, "a function for implicit checks");
         }
         for (paths, construct) in [(&extends, "EXTENDS"), (&implements, "IMPLEMENTS")] {
             let Some(span) = paths.first().map(|path| path_span(path)) else { continue };

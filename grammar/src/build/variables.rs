@@ -56,7 +56,9 @@ impl Builder<'_> {
         let content = match self.section(keyword) {
             Some(section) => {
                 // A global list keeps its attributes. Other blocks have no place for them but their variables.
-                let shared = if section == Section::Global { &[] } else { &attributes[..] };
+                // `symbol` on a list exposes each of its variables.
+                let is_shared = |attribute: &&Attribute| section != Section::Global || attribute.name.is("symbol");
+                let shared: &Vec<_> = &attributes.iter().filter(is_shared).cloned().collect();
                 let mut block = VarBlock::new(section, self.var_decls(declarations, shared));
                 qualifiers.into_iter().for_each(|qualifier| self.qualify(&mut block, qualifier));
                 Content::Block(block)

@@ -71,10 +71,12 @@ impl Stream<'_> {
         match token.kind {
             Nothing => true,
             Action | Method | Property | Step | Transition => {
-                let is_first =
-                    token.starts_line || (ahead == 0 && matches!(self.previous, Colon | EndVar | Pragma));
+                let follows_part =
+                    matches!(self.previous, Colon | EndVar | Pragma | EndMethod | EndProperty | EndAction);
+                let is_first = token.starts_line || (ahead == 0 && follows_part);
                 is_first && next.kind.may_be_name() && !next.starts_line
             }
+            Name => self.spells(ahead, &["END_CLASS"]),
             EndGet | EndSet => closer(self.innermost()) == Some(token.kind),
             kind => !kind.is_contextual() && (closer(kind).is_some() || continues_block(kind)),
         }

@@ -15,6 +15,10 @@ impl Stream<'_> {
         }
         Some(match kind {
             Name => self.name(),
+            Using if !matches!(self.innermost(), Nothing | Namespace) && self.is_keyword(kind) => {
+                self.refuse_using();
+                return None;
+            }
             Colon if self.peek(1).kind == Equal => self.split_assignment(),
             Dot if !self.continues_operand() => GlobalDot,
             Open if self.starts_value() && self.opens_fields(0) => OpenFields,
@@ -43,7 +47,31 @@ impl Stream<'_> {
             self.join_next();
             return Latch;
         }
-        self.correct_spelling().unwrap_or(Name)
+        self.class().or_else(|| self.correct_spelling()).unwrap_or(Name)
+    }
+
+    /// Refuses a CLASS, and reads on as in a function block.
+    fn class(&mut self) -> Option<Kind> {
+        match self.innermost() {
+            Nothing | Namespace
+                if self.goal == Goal::Unit && self.peek(1).kind.may_be_name() && self.spells(0, &["CLASS"]) =>
+            {
+                let error = codes::UNSUPPORTED.at(self.report.span(self.peek(0)), "CLASS is not supported");
+                self.report.add(error.help("declare it as a FUNCTION_BLOCK with no body"));
+                Some(FunctionBlock)
+            }
+            FunctionBlock if self.spells(0, &["END_CLASS"]) => Some(EndFunctionBlock),
+            _ => None,
+        }
+    }
+
+    /// Refuses a USING inside a POU, and passes over the names that it lists.
+    fn refuse_using(&mut self) {
+        let error = codes::UNSUPPORTED.at(self.report.span(self.peek(0)), "USING inside a POU is not supported");
+        self.report.add(error.help("move it before the POU"));
+        while matches!(self.peek(1).kind, Name | Dot | Comma) {
+            self.at += 1;
+        }
     }
 
     /// Whether a reserved word is being declared, or a block's keyword assigned to.

@@ -254,6 +254,7 @@ impl Body<'_, '_> {
             Family::Limit => self.limit(call, operands)?,
             Family::Text(name) => return self.text_function(call, name, operands),
             Family::Now { long } => self.now(long)?,
+            Family::EntersSteps => Operand::bool(Term::bool(self.cx.target.enters_initial_steps())),
             family => {
                 let (first, second) = (operands.remove(0), operands.pop());
                 match (family, second) {

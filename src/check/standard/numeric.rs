@@ -1,6 +1,7 @@
 //! The standard functions on numbers and bits, and the conversions.
 
 use super::{Application, Outcome};
+use crate::check::range::outside;
 use crate::check::Checked;
 use crate::check::arithmetic::promoted;
 use crate::check::body::Body;
@@ -196,7 +197,14 @@ impl Body<'_, '_> {
             let rest = Term::int(count.ty, scalar.bits().into()).binary(BinOp::Sub, count.clone());
             value.clone().binary(op, count).or(value.binary(back, rest))
         } else {
-            value.cast(promoted(scalar)).binary(op, count.cast(promoted(scalar)))
+            let register = promoted(scalar);
+            if self.cx.target.defines_long_shifts() || !self.doubts_width {
+                value.cast(register).binary(op, count.cast(register))
+            } else {
+                let count = self.share(count);
+                let is_long = outside(&count, (0, i128::from(register.bits()) - 1));
+                self.doubtful(value.cast(register).binary(op, count.cast(register)), is_long)
+            }
         };
         Ok(Operand::Scalar(result.cast(scalar), ty))
     }

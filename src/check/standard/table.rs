@@ -27,6 +27,8 @@ pub(in crate::check) enum Family {
     Truncate,
     ToBcd,
     FromBcd,
+    /// Whether the target enters the initial steps of a chart.
+    EntersSteps,
     Now {
         long: bool,
     },
@@ -125,6 +127,7 @@ const FUNCTIONS: &[(&str, Family, &[&str])] = &[
     ("LTIME", Family::Now { long: true }, &[]),
     ("__NOW", Family::Now { long: false }, &[]),
     ("__LNOW", Family::Now { long: true }, &[]),
+    ("__ENTERS_STEPS", Family::EntersSteps, &[]),
     ("ADR", intrinsic(Intrinsic::Address), ONE),
     ("REF", intrinsic(Intrinsic::Address), ONE),
     ("SIZEOF", intrinsic(Intrinsic::Size), ONE),

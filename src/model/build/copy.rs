@@ -205,7 +205,8 @@ impl Builder<'_> {
             TypeKind::Instance(pou) => {
                 self.store.program.pous[*pou].members.iter().any(|member| holds(member.ty))
             }
-            _ => false,
+            // An address may travel as an integer.
+            kind => !to_instances && kind.scalar() == Some(crate::ir::Scalar::U64),
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Which leaves the outside world can set. An input frozen by mistake is the easiest way to a false SAFE.
 
 use super::signals::Part;
-use super::store::{At, MEMORY, OBJECT_END, Shape, Store, element_count};
-use crate::ir::{BinOp, ExprKind, GlobalId, Role, Root, Scalar, Storage, TypeId, TypeKind, UnOp};
-use crate::model::ranges::{Precision, analyse};
-use crate::model::{Cell, Input, Model, Port, Stmt, Term, Traits, Var, VarId, codes, unwidened, walk};
-use itertools::Itertools;
+use super::store::{At, Loc, MEMORY, Shape, Store, element_count};
+use super::writes::{Stored, Writes};
+use crate::ir::{BinOp, GlobalId, Role, Root, Scalar, Storage, TypeId, TypeKind};
+use crate::model::{Cell, Input, Model, Port, Stmt, Term, Var, VarId, codes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::Diagnostic;
 use stc_grammar::ast::{Area, Section};
@@ -29,10 +28,14 @@ struct Candidate<'p> {
     rule: Rule,
 }
 
-/// Classifies every leaf, and gives the model a port for each input.
-pub(super) fn open(model: &mut Model, store: &Store) -> Result<Vec<Input>, Diagnostic> {
+/// Classifies every leaf, and gives the model a port for each input. The first `starting` statements
+/// of the model are the cold start.
+pub(super) fn open(model: &mut Model, store: &Store, starting: usize) -> Result<Vec<Input>, Diagnostic> {
     let candidates = candidates(store)?;
-    let writes = Writes::of(model, store, &candidates);
+    let undecided = candidates.iter().filter(|candidate| !matches!(candidate.rule, Rule::Is(_)));
+    let undecided = undecided.map(|candidate| store.cell(&candidate.part.loc).var).collect();
+    let all: Vec<Cell> = candidates.iter().flat_map(|candidate| cells(store, &candidate.part.loc)).collect();
+    let writes = Writes::of(model, &all, &undecided, starting);
     let mut inputs = Vec::new();
     let (mut snapshots, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
     let mut cold = None;
@@ -41,15 +44,13 @@ pub(super) fn open(model: &mut Model, store: &Store) -> Result<Vec<Input>, Diagn
         let ty = value.ty;
         let init = value.eval(&|cell: &Cell| model.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
         // In the memory a leaf is several bytes, of which the code may write only some.
-        let parts = store.writes(&loc, Term::constant(ty, init)).into_iter();
-        let parts =
-            parts.map(|(cell, part)| writes.stored(&cell, part.as_const().unwrap_or(init), &mut Vec::new()));
-        let (least, stored) = parts.minmax().into_option().unwrap_or((Stored::Nothing, Stored::Nothing));
+        let parts = writes.stored(model, &store.carriers, &cells(store, &loc), bit(&loc));
+        let stored = parts.iter().copied().max().unwrap_or(Stored::Nothing);
         let role = match rule {
             Rule::Is(role) => role,
             Rule::FreeUnlessWritten if stored == Stored::Nothing => Role::Free,
             Rule::WritableUnlessSet if stored != Stored::Other => Role::Writable,
-            _ if least == Stored::Nothing => Role::Writable,
+            _ if parts.contains(&Stored::Nothing) => Role::Writable,
             _ => Role::State,
         };
         let Some(notation) = store.notation(&loc).filter(|_| role != Role::State) else { continue };
@@ -100,6 +101,21 @@ pub(super) fn open(model: &mut Model, store: &Store) -> Result<Vec<Input>, Diagn
     Ok(inputs)
 }
 
+/// The cells of the free inputs, which are sampled whenever a task that reads them starts.
+pub(super) fn sampled(store: &Store) -> Vec<Cell> {
+    // Too many are reported when the inputs are opened.
+    let free = candidates(store).unwrap_or_default().into_iter().filter(|candidate| candidate.rule == Rule::Is(Role::Free));
+    free.flat_map(|candidate| cells(store, &candidate.part.loc)).collect()
+}
+
+fn cells(store: &Store, loc: &Loc) -> Vec<Cell> {
+    store.writes(loc, store.read(loc)).into_iter().map(|(cell, _)| cell).collect()
+}
+
+fn bit(loc: &Loc) -> Option<u8> {
+    if let At::Bytes { bit, .. } = loc.at { bit } else { None }
+}
+
 fn place_storage<'p>(part: &Option<Part<'p>>) -> Option<&'p Storage> {
     Some(&part.as_ref()?.variable?.storage)
 }
@@ -121,7 +137,7 @@ fn domain(store: &Store, shape: Shape, init: i128) -> Vec<(i128, i128)> {
     ranges.sort_unstable();
     let touching =
         |a: (i128, i128), b: (i128, i128)| if b.0 <= a.1 + 1 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) };
-    ranges.into_iter().coalesce(touching).collect()
+    itertools::Itertools::coalesce(ranges.into_iter(), touching).collect()
 }
 
 fn candidates<'p>(store: &Store<'p>) -> Result<Vec<Candidate<'p>>, Diagnostic> {
@@ -186,12 +202,7 @@ struct Search<'a, 'p> {
 impl<'p> Search<'_, 'p> {
     fn key(&self, part: &Part) -> Option<Key> {
         let (scalar, cell) = (self.store.notation(&part.loc)?.scalar(), self.store.cell(&part.loc));
-        Some((
-            cell.var,
-            cell.element(),
-            if let At::Bytes { bit, .. } = part.loc.at { bit } else { None },
-            scalar,
-        ))
+        Some((cell.var, cell.element(), bit(&part.loc), scalar))
     }
 
     /// Whether there is room for the leaves of a part, judged before they are listed.
@@ -290,156 +301,5 @@ impl<'p> Search<'_, 'p> {
         if let Some(key) = self.key(&part).filter(|_| rule != Rule::Is(Role::State)) {
             self.found.entry(key).or_insert(Candidate { part, rule });
         }
-    }
-}
-
-/// What the code stores in a leaf.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stored {
-    Nothing,
-    InitialValue,
-    Other,
-}
-
-struct Write {
-    first: u32,
-    last: u32,
-    value: Term,
-}
-
-struct Writes<'a> {
-    all: FxHashMap<VarId, Vec<Write>>,
-    vars: Vec<Var>,
-    /// The variables that may be inputs, the memory, and those that a proof lets take any value.
-    unknown: FxHashSet<VarId>,
-    carriers: &'a FxHashSet<VarId>,
-}
-
-/// The effort spent on the indices of writes, beyond which each is taken to reach its whole array.
-const FUEL: u64 = 3_000_000;
-/// The copies through which a constant is followed.
-const LONGEST_CHAIN: u32 = 2;
-
-impl<'a> Writes<'a> {
-    fn of(model: &Model, store: &'a Store, candidates: &[Candidate]) -> Self {
-        let open = candidates.iter().filter(|candidate| !matches!(candidate.rule, Rule::Is(_)));
-        let open: FxHashSet<VarId> = open.map(|candidate| store.cell(&candidate.part.loc).var).collect();
-        let mut indexed = false;
-        walk(&model.body, &mut |stmt| {
-            indexed |= stmt.target().is_some_and(|cell| cell.element().is_none() && open.contains(&cell.var))
-        });
-        // The ranges of indices are those of a model in which every candidate is an input.
-        let trial = indexed.then(|| {
-            let cells = candidates
-                .iter()
-                .flat_map(|candidate| store.writes(&candidate.part.loc, store.read(&candidate.part.loc)));
-            let port = |(cell, _): (Cell, Term)| Port {
-                input: 0,
-                var: cell.var,
-                element: cell.element().unwrap_or(0),
-                writable: true,
-                domain: Arc::from([]),
-            };
-            Model { ports: cells.map(port).collect(), ..model.clone() }
-        });
-        let analysis = trial
-            .as_ref()
-            .and_then(|trial| analyse(trial, &Traits::of(trial), Precision::PLAIN, FUEL, &|| false));
-        let mut unknown: FxHashSet<VarId> =
-            candidates.iter().map(|candidate| store.cell(&candidate.part.loc).var).collect();
-        unknown.insert(MEMORY);
-        let object = |byte: u32| model.vars[OBJECT_END].init.partition_point(|&end| end <= byte.into());
-        let mut all: FxHashMap<VarId, Vec<Write>> = FxHashMap::default();
-        walk(&trial.as_ref().unwrap_or(model).body, &mut |stmt| {
-            let Stmt::Assign(cell, value) = stmt else {
-                return unknown.extend(stmt.target().map(|cell| cell.var));
-            };
-            let reached = analysis
-                .as_ref()
-                .and_then(|analysis| analysis.findings.elements.get(&stmt.identity()).copied());
-            let whole = (0, model.vars[cell.var].init.len() as u32 - 1);
-            let (first, last) = cell.element().map(|element| (element, element)).or(reached).unwrap_or(whole);
-            // A pointer that may be anywhere is no evidence that any one variable is written.
-            if cell.var != MEMORY || object(first) == object(last) {
-                all.entry(cell.var).or_default().push(Write { first, last, value: value.clone() });
-            }
-        });
-        Self { all, vars: model.vars.clone(), unknown, carriers: &store.carriers }
-    }
-
-    /// `through` holds the variables whose value has been handed on to this one by VAR_IN_OUT.
-    fn stored(&self, cell: &Cell, init: u64, through: &mut Vec<VarId>) -> Stored {
-        let writes = self.all.get(&cell.var).into_iter().flatten();
-        let writes = writes.filter(|write| {
-            cell.element().is_none_or(|element| (write.first..=write.last).contains(&element))
-        });
-        through.push(cell.var);
-        let stored = writes
-            .map(|write| self.value(&write.value, cell, init, through))
-            .max()
-            .unwrap_or(Stored::Nothing);
-        through.pop();
-        stored
-    }
-
-    fn value(&self, value: &Term, cell: &Cell, init: u64, through: &mut Vec<VarId>) -> Stored {
-        match &unwidened(value).kind {
-            ExprKind::Const(bits) if *bits == init => Stored::InitialValue,
-            ExprKind::Leaf(source)
-                if source.var == cell.var
-                    && (cell.var != MEMORY && source.index.is_none() || source == cell) =>
-            {
-                Stored::Nothing
-            }
-            ExprKind::Leaf(source) if source.var != cell.var && self.hands_back(cell.var, source.var) => {
-                if self.carriers.contains(&source.var) && !through.contains(&source.var) {
-                    let alike = self.vars[source.var].init.len() == self.vars[cell.var].init.len();
-                    let index = if alike { cell.index.clone() } else { source.index.clone() };
-                    self.stored(&Cell { var: source.var, index }, init, through)
-                } else if through.len() > 1 {
-                    // The copy into a carrier, from this caller or another.
-                    Stored::Nothing
-                } else {
-                    Stored::Other
-                }
-            }
-            ExprKind::Leaf(source) if self.only_holds(source, init, LONGEST_CHAIN) => Stored::InitialValue,
-            ExprKind::Select(all) => {
-                self.value(&all[1], cell, init, through).max(self.value(&all[2], cell, init, through))
-            }
-            // Arithmetic is done in a wider type, and cut down when it is stored.
-            ExprKind::Unary(UnOp::Cast, inner) if init == 0 && inner.ty.is_integer() => {
-                self.value(inner, cell, init, through).max(Stored::InitialValue)
-            }
-            // `command := command AND NOT done` can only clear it, and so can `command.0 := FALSE`.
-            ExprKind::Binary(op @ (BinOp::And | BinOp::Or), both)
-                if init == u64::from(*op == BinOp::Or) && (*op == BinOp::And || value.ty == Scalar::Bool) =>
-            {
-                both.iter()
-                    .map(|side| self.value(side, cell, init, through))
-                    .min()
-                    .map_or(Stored::Other, |side| side.max(Stored::InitialValue))
-            }
-            _ => Stored::Other,
-        }
-    }
-
-    /// Whether a cell has one value for ever, as an empty structure does that is kept to clear another.
-    fn only_holds(&self, cell: &Cell, value: u64, copies: u32) -> bool {
-        let stores_it = |write: &Write| match &write.value.kind {
-            ExprKind::Leaf(source) => copies > 0 && self.only_holds(source, value, copies - 1),
-            _ => write.value.as_const() == Some(value),
-        };
-        let init = &self.vars[cell.var].init;
-        let starts = cell.element().and_then(|at| init.get(at as usize..=at as usize)).unwrap_or(init);
-        !self.unknown.contains(&cell.var)
-            && starts.iter().all(|&start| start == value)
-            && self.all.get(&cell.var).into_iter().flatten().all(stores_it)
-    }
-
-    /// Whether one variable is also copied into another that is copied into it.
-    fn hands_back(&self, var: VarId, source: VarId) -> bool {
-        let is_var = |write: &Write| matches!(&write.value.kind, ExprKind::Leaf(cell) if cell.var == var);
-        self.all.get(&source).is_some_and(|writes| writes.iter().any(is_var))
     }
 }

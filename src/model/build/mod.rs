@@ -12,6 +12,8 @@ mod schedule;
 mod signals;
 mod start;
 mod store;
+mod stride;
+mod writes;
 
 pub use signals::{Signal, Source, Timer};
 

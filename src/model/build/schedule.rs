@@ -109,8 +109,10 @@ impl<'p> Builder<'p> {
                 (all / num_integer::gcd(all, period.max(1))).saturating_mul(period.max(1))
             }),
         };
+        let scan = model.body.len();
         start::apply(&mut model, start);
-        let inputs = inputs::open(&mut model, &self.store)?;
+        let starting = model.body.len() - scan;
+        let inputs = inputs::open(&mut model, &self.store, starting)?;
         let Self { store, externals, last_writes, spans, writers, .. } = self;
         Ok(Plant { program: store.program, model, inputs, externals, last_writes, spans, writers, store })
     }

@@ -2,8 +2,9 @@
 
 use super::lower::Builder;
 use super::store::{Loc, Node, index};
-use crate::ir::{Start, Storage, TypeKind};
-use crate::model::{Cell, Label, Model, Stmt, Term};
+use crate::ir::{Start, Storage, TypeKind, Unspecified};
+use crate::model::{Cell, Label, Model, Stmt, Term, VarId, reads};
+use std::collections::BTreeMap;
 
 /// Start-up code that takes more steps than this runs in the first scan, under the watchdog.
 const MOST_STEPS: u64 = 5_000_000;
@@ -53,23 +54,31 @@ impl Builder<'_> {
     }
 }
 
-/// Makes the results of start-up code the initial values. Code that may fail or has no one result
-/// goes into the first scan instead.
+/// Makes the results of start-up code the initial values, and has the first scan unsettle those that a
+/// proof may not rely on. Code that may fail or has no one course goes into the first scan instead.
 pub(super) fn apply(model: &mut Model, start: Vec<Stmt>) {
     if start.is_empty() {
         return;
     }
-    let mut run = Run { values: model.vars.iter().map(|var| var.init.clone()).collect(), steps: 0 };
-    if run.list(&start).is_ok() {
-        return model.vars.iter_mut().zip(run.values).for_each(|(var, values)| var.init = values);
+    let values = model.vars.iter().map(|var| var.init.clone()).collect();
+    let mut run = Run { values, unspecified: BTreeMap::new(), steps: 0 };
+    let mut once = start;
+    if run.list(&once).is_ok() {
+        model.vars.iter_mut().zip(run.values).for_each(|(var, values)| var.init = values);
+        let havoc = |((var, at), why)| Stmt::Havoc(model.element(var, at as u32), why);
+        once = run.unspecified.into_iter().map(havoc).collect();
     }
-    let cold = model.add_var("cold", crate::ir::Scalar::Bool, 1);
-    let once = start.into_iter().chain([Stmt::Assign(cold.into(), Term::bool(false))]).collect();
-    model.body.insert(0, Stmt::when(model.read(cold), once));
+    if !once.is_empty() {
+        let cold = model.add_var("cold", crate::ir::Scalar::Bool, 1);
+        once.push(Stmt::Assign(cold.into(), Term::bool(false)));
+        model.body.insert(0, Stmt::when(model.read(cold), once));
+    }
 }
 
 struct Run {
     values: Vec<Vec<u64>>,
+    /// The elements whose value a proof may not rely on.
+    unspecified: BTreeMap<(VarId, usize), Unspecified>,
     steps: u64,
 }
 
@@ -89,6 +98,16 @@ impl Run {
         term.eval(&|cell| self.values[cell.var.index()][self.element(cell)])
     }
 
+    fn doubt(&self, term: &Term) -> Option<Unspecified> {
+        let mut why = None;
+        if !self.unspecified.is_empty() {
+            reads(term, &mut |cell| {
+                why = why.or(self.unspecified.get(&(cell.var, self.element(cell))).copied())
+            });
+        }
+        why
+    }
+
     fn list(&mut self, body: &[Stmt]) -> Result<(), Leave> {
         self.steps += 1 + body.len() as u64;
         if self.steps > MOST_STEPS {
@@ -98,10 +117,22 @@ impl Run {
     }
 
     fn stmt(&mut self, stmt: &Stmt) -> Result<(), Leave> {
+        let mut steering = stmt.terms().skip(usize::from(matches!(stmt, Stmt::Assign(..))));
+        if steering.any(|term| self.doubt(term).is_some()) {
+            return Err(Leave::GiveUp);
+        }
         match stmt {
             Stmt::Assign(cell, value) => {
-                let (element, value) = (self.element(cell), self.eval(value));
-                self.values[cell.var.index()][element] = value;
+                let (element, doubt) = (self.element(cell), self.doubt(value));
+                self.values[cell.var.index()][element] = self.eval(value);
+                match doubt {
+                    Some(why) => self.unspecified.insert((cell.var, element), why),
+                    None => self.unspecified.remove(&(cell.var, element)),
+                };
+                Ok(())
+            }
+            Stmt::Havoc(cell, why) => {
+                self.unspecified.insert((cell.var, self.element(cell)), *why);
                 Ok(())
             }
             Stmt::If(condition, then, otherwise) => {

@@ -1,0 +1,89 @@
+//! Programs whose verdict flips if a rule of the semantics is not kept. Each opens with comments:
+//!
+//! - `expect`: the verdict. `hard` after it tolerates UNKNOWN, though never the opposite.
+//! - `property`, and perhaps `environment`: YAML, as in a property file.
+//! - `flags`, if it needs any.
+//! - `why`: the reason, for the reader.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+use support::Project;
+
+/// The seconds given where a verdict must come, and where it need not.
+const PATIENT: &str = "120";
+const BRIEF: &str = "0.5";
+
+struct Case {
+    path: PathBuf,
+    text: String,
+}
+
+impl Case {
+    fn field(&self, key: &str) -> Option<&str> {
+        let comments = self.text.lines().map_while(|line| line.strip_prefix("(* ")?.strip_suffix(" *)"));
+        comments.filter_map(|comment| comment.split_once(": ")).find(|it| it.0 == key).map(|it| it.1)
+    }
+
+    /// The verdict, and whether the default engine must reach it.
+    fn expected(&self) -> (&str, bool) {
+        let expect = self.field("expect").expect("an `expect` comment");
+        expect.strip_suffix(" hard").map_or((expect, expect != "UNKNOWN"), |verdict| (verdict, false))
+    }
+
+    /// What is wrong with an engine's verdict, if anything. Unless it `must_decide`, UNKNOWN will do.
+    fn complaint(&self, engine: &str, must_decide: bool) -> Option<String> {
+        let property = self.field("property").and_then(|it| it.strip_prefix('{')).expect("a `property` comment");
+        let environment = self.field("environment").unwrap_or("{}");
+        let properties = format!("properties:\n- {{id: P, {property}\nenvironment: {environment}\n");
+        let name = self.path.file_name().and_then(|name| name.to_str()).expect("a file name");
+        let project = Project::new(&[(name, &self.text), ("props.yaml", &properties)]);
+        let timeout = if must_decide { PATIENT } else { BRIEF };
+        let mut arguments = vec!["verify", name, "--props", "props.yaml", "--engine", engine, "--timeout", timeout];
+        arguments.extend(self.field("flags").unwrap_or_default().split_whitespace());
+        let output = project.stc(&arguments);
+        let verdict = match output.status {
+            Some(0) => "SAFE",
+            Some(1) => "VIOLATION",
+            Some(3) => "UNKNOWN",
+            _ => "an error",
+        };
+        let expected = self.expected().0;
+        let is_right = verdict == expected || verdict == "UNKNOWN" && !must_decide;
+        (!is_right).then(|| format!("{name}: {verdict}, not {expected}\n{}{}", output.stdout, output.stderr))
+    }
+}
+
+/// Checks every program on all cores, and fails with all the complaints.
+fn check_all(complaint: impl Fn(&Case) -> Option<String> + Sync) {
+    let folder = std::fs::read_dir(support::repository("tests/verdicts/programs")).expect("the programs");
+    let paths: Vec<_> = folder.map(|entry| entry.expect("a program").path()).collect();
+    assert!(!paths.is_empty());
+    let (queue, complaints) = (Mutex::new(paths), Mutex::new(Vec::new()));
+    let next = || queue.lock().expect("the queue").pop();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some(path) = next() {
+                    let text = std::fs::read_to_string(&path).expect("a program is read");
+                    let found = complaint(&Case { path, text });
+                    complaints.lock().expect("the complaints").extend(found);
+                }
+            });
+        }
+    });
+    let complaints = complaints.into_inner().expect("the complaints");
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+}
+
+#[test]
+fn the_default_engine_gives_each_verdict() {
+    check_all(|case| case.complaint("auto", case.expected().1));
+}
+
+#[test]
+fn esbmc_alone_contradicts_none() {
+    check_all(|case| case.complaint("esbmc", false));
+}
