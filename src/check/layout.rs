@@ -95,7 +95,8 @@ impl Checker<'_> {
         let (mut layout, mut fields) = (Layout::empty_record(), Vec::<Field>::new());
         for slot in self.fields(ty)?.values() {
             let decl = self.var(slot.var).decl;
-            let (area, exposed) = (decl.address.as_ref().map(|address| address.area), is_exposed(&decl.attributes));
+            let (area, exposed) =
+                (decl.address.as_ref().map(|address| address.area), is_exposed(&decl.attributes));
             if let Some(byte) = fields.get_mut(slot.index as usize) {
                 // The byte is named after all its bits, and is an input if any of them is.
                 byte.name = Name::new(format!("{}__{}", byte.name, decl.name.name));

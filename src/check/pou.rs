@@ -214,7 +214,8 @@ impl<'a> Checker<'a> {
         let home = Home::Member(pou, self.pous[pou].members.len() as u32);
         let mut member = entry(name, block, decl);
         let program = self.pou_info(pou).syntax.filter(|syntax| syntax.kind == ast::PouKind::Program);
-        member.exposed |= program.is_some_and(|program| super::variable::inherits_exposure(decl, &program.attributes));
+        member.exposed |=
+            program.is_some_and(|program| super::variable::inherits_exposure(decl, &program.attributes));
         self.pous[pou].members.push(member);
         let var = self.add_var(block, decl, scope, home);
         self.pou_info_mut(pou).vars.push(var);

@@ -8,7 +8,7 @@ use super::{Checked, Checker, Lazy, Work, codes};
 use crate::ir::{Configuration, Constant, GlobalId, PouId, RoutineId, Storage, TypeId, TypeKind, Variable};
 use rustc_hash::FxHashSet;
 use stc_grammar::Span;
-use stc_grammar::ast::{Attribute, self, Name, Section, VarBlock, VarDecl};
+use stc_grammar::ast::{self, Attribute, Name, Section, VarBlock, VarDecl};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,9 @@ pub(super) fn is_exposed(attributes: &[Attribute]) -> bool {
 
 /// Whether the attribute `symbol` on a program exposes a variable, which may have its own.
 pub(super) fn inherits_exposure(decl: &VarDecl, outer: &[Attribute]) -> bool {
-    attribute(&decl.attributes, "symbol").is_none() && attribute(outer, "symbol").is_some() && is_exposed(outer)
+    attribute(&decl.attributes, "symbol").is_none()
+        && attribute(outer, "symbol").is_some()
+        && is_exposed(outer)
 }
 
 impl<'a> Checker<'a> {

@@ -75,7 +75,8 @@ impl Causes {
         let left = and(was_active.clone(), not(now.clone()));
         let lasted = |op, duration| and(now.clone(), Expr::binary(op, time(&step.name), duration));
         if step.initial && acts_on_entry(association) {
-            let message = format!("on matiec, `{qualifier}` acts only when the chart returns to `{}`", step.name.name);
+            let message =
+                format!("on matiec, `{qualifier}` acts only when the chart returns to `{}`", step.name.name);
             scope.report(codes::INITIAL_PULSE.at(span, message));
         }
         match (qualifier.as_str(), association.duration.clone()) {
@@ -147,7 +148,10 @@ impl Causes {
 }
 
 pub fn acts_on_entry(association: &Association) -> bool {
-    association.qualifier.as_ref().is_some_and(|it| ["P", "P1", "SD", "DS", "SL"].iter().any(|name| it.name.is(name)))
+    association
+        .qualifier
+        .as_ref()
+        .is_some_and(|it| ["P", "P1", "SD", "DS", "SL"].iter().any(|name| it.name.is(name)))
 }
 
 pub fn unless(condition: Expr, exception: Option<&Expr>) -> Expr {

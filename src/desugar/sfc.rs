@@ -66,9 +66,13 @@ fn declare(step: &Step) -> VarDecl {
 fn note_entry(chart: &Chart, scope: &mut Scope, out: &mut Vec<Stmt>) -> Option<Expr> {
     let initial = chart.steps.iter().filter(|step| step.initial);
     let span = initial.flat_map(|step| &step.associations).find(|it| actions::acts_on_entry(it))?.action.span;
-    let (started, entering) = (scope.state("STARTED", "BOOL", span), scope.temporary("ENTERING", Some("BOOL"), span));
+    let (started, entering) =
+        (scope.state("STARTED", "BOOL", span), scope.temporary("ENTERING", Some("BOOL"), span));
     let enters = Expr::name(&Ident::new("__ENTERS_STEPS", span)).call(Vec::new());
-    out.extend([Stmt::assign(entering.clone(), actions::unless(enters, Some(&started)), span), store(&started, true)]);
+    out.extend([
+        Stmt::assign(entering.clone(), actions::unless(enters, Some(&started)), span),
+        store(&started, true),
+    ]);
     Some(entering)
 }
 

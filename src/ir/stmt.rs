@@ -187,6 +187,13 @@ pub enum Unspecified {
     Preemption,
 }
 
+impl Unspecified {
+    /// No controller need give the value that a run takes, so a witness may not rest on it.
+    pub fn is_guessed(self) -> bool {
+        matches!(self, Self::External | Self::Uninitialised)
+    }
+}
+
 /// Visits each statement and then those inside it.
 pub fn walk<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     for stmt in body {

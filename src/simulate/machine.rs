@@ -200,11 +200,7 @@ impl<'c> Machine<'c> {
                 Op::Fail(site) | Op::Stop(site) => return Err(Halt::Failed(site)),
                 Op::Exclude => return Err(Halt::Excluded),
                 Op::Havoc(why) => {
-                    self.unspecified = Some(if self.unspecified == Some(Unspecified::External) {
-                        Unspecified::External
-                    } else {
-                        why
-                    })
+                    self.unspecified = self.unspecified.filter(|before| before.is_guessed()).or(Some(why))
                 }
                 Op::Halt => return Ok(()),
             }

@@ -56,10 +56,10 @@ impl<'a> Replayer<'a> {
     ) -> Result<Confirmed, Rejection> {
         let stop = || session.is_over();
         let shrunk = shrink(question, timeline, &stop).ok_or(Rejection::NotReproduced)?;
-        if question.unspecified().contains(&Unspecified::External) {
+        if question.unspecified().into_iter().any(Unspecified::is_guessed) {
             let mut runner = Runner::new(question);
             if runner.play(&shrunk.timeline, u64::MAX).is_err()
-                && runner.machine.unspecified == Some(Unspecified::External)
+                && runner.machine.unspecified.is_some_and(Unspecified::is_guessed)
             {
                 return Err(Rejection::External);
             }

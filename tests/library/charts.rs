@@ -2,6 +2,7 @@
 
 use crate::bench::Bench;
 use crate::support::Project;
+use stc::target::Target::{Codesys, Matiec};
 
 fn chart(text: &str) -> Bench {
     Bench::st(&format!(
@@ -123,13 +124,14 @@ fn each_instance_of_a_block_has_its_own_steps() {
 }
 
 #[test]
-fn a_pulse_on_the_initial_step_waits_for_a_return_and_warns() {
+fn a_pulse_on_the_initial_step_waits_for_a_return_on_matiec_and_warns() {
     let mut bench = chart(
         "INITIAL_STEP one: lamp(P); END_STEP STEP two: END_STEP
          TRANSITION FROM one TO two := a; END_TRANSITION TRANSITION FROM two TO one := TRUE; END_TRANSITION",
     );
     assert_eq!(bench.reports(), ["W0414 P"]);
-    bench.expect(&[("a", "010")], &[("lamp", "001")]);
+    bench.expect_on(&[Matiec], &[("a", "010")], &[("lamp", "001")]);
+    bench.expect_on(&[Codesys], &[("a", "010")], &[("lamp", "101")]);
 }
 
 #[test]

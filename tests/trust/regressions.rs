@@ -63,7 +63,8 @@ fn the_half_of_an_output_that_is_never_written_is_not_frozen() {
 #[test]
 fn an_address_that_lasts_for_one_call_is_refused() {
     let sensor = "FUNCTION_BLOCK Sensor VAR_OUTPUT wire AT %IX0.0 : BOOL; END_VAR END_FUNCTION_BLOCK";
-    let reader = "FUNCTION Sense : BOOL VAR inner : Sensor; END_VAR inner(); Sense := inner.wire; END_FUNCTION";
+    let reader =
+        "FUNCTION Sense : BOOL VAR inner : Sensor; END_VAR inner(); Sense := inner.wire; END_FUNCTION";
     let main = "PROGRAM Main VAR bad : BOOL; END_VAR bad := Sense(); END_PROGRAM";
     let error = verdict(&format!("{sensor} {reader} {main}")).unwrap_err();
     assert!(error.contains("an address"), "{error}");

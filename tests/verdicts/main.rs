@@ -35,13 +35,15 @@ impl Case {
 
     /// What is wrong with an engine's verdict, if anything. Unless it `must_decide`, UNKNOWN will do.
     fn complaint(&self, engine: &str, must_decide: bool) -> Option<String> {
-        let property = self.field("property").and_then(|it| it.strip_prefix('{')).expect("a `property` comment");
+        let property =
+            self.field("property").and_then(|it| it.strip_prefix('{')).expect("a `property` comment");
         let environment = self.field("environment").unwrap_or("{}");
         let properties = format!("properties:\n- {{id: P, {property}\nenvironment: {environment}\n");
         let name = self.path.file_name().and_then(|name| name.to_str()).expect("a file name");
         let project = Project::new(&[(name, &self.text), ("props.yaml", &properties)]);
         let timeout = if must_decide { PATIENT } else { BRIEF };
-        let mut arguments = vec!["verify", name, "--props", "props.yaml", "--engine", engine, "--timeout", timeout];
+        let mut arguments =
+            vec!["verify", name, "--props", "props.yaml", "--engine", engine, "--timeout", timeout];
         arguments.extend(self.field("flags").unwrap_or_default().split_whitespace());
         let output = project.stc(&arguments);
         let verdict = match output.status {

@@ -14,8 +14,15 @@ pub struct Head {
 
 /// The functions that CODESYS calls unasked, where a project has them.
 const IMPLICIT_CHECKS: [&str; 9] = [
-    "CheckBounds", "CheckDivDInt", "CheckDivLInt", "CheckDivReal", "CheckDivLReal", "CheckRangeSigned",
-    "CheckRangeUnsigned", "CheckLRangeSigned", "CheckLRangeUnsigned",
+    "CheckBounds",
+    "CheckDivDInt",
+    "CheckDivLInt",
+    "CheckDivReal",
+    "CheckDivLReal",
+    "CheckRangeSigned",
+    "CheckRangeUnsigned",
+    "CheckLRangeSigned",
+    "CheckLRangeUnsigned",
 ];
 
 /// A POU or a method, or the accessors of a property.

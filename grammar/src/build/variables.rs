@@ -57,7 +57,8 @@ impl Builder<'_> {
             Some(section) => {
                 // A global list keeps its attributes. Other blocks have no place for them but their variables.
                 // `symbol` on a list exposes each of its variables.
-                let is_shared = |attribute: &&Attribute| section != Section::Global || attribute.name.is("symbol");
+                let is_shared =
+                    |attribute: &&Attribute| section != Section::Global || attribute.name.is("symbol");
                 let shared: &Vec<_> = &attributes.iter().filter(is_shared).cloned().collect();
                 let mut block = VarBlock::new(section, self.var_decls(declarations, shared));
                 qualifiers.into_iter().for_each(|qualifier| self.qualify(&mut block, qualifier));

@@ -54,7 +54,9 @@ impl Stream<'_> {
     fn class(&mut self) -> Option<Kind> {
         match self.innermost() {
             Nothing | Namespace
-                if self.goal == Goal::Unit && self.peek(1).kind.may_be_name() && self.spells(0, &["CLASS"]) =>
+                if self.goal == Goal::Unit
+                    && self.peek(1).kind.may_be_name()
+                    && self.spells(0, &["CLASS"]) =>
             {
                 let error = codes::UNSUPPORTED.at(self.report.span(self.peek(0)), "CLASS is not supported");
                 self.report.add(error.help("declare it as a FUNCTION_BLOCK with no body"));
@@ -67,7 +69,8 @@ impl Stream<'_> {
 
     /// Refuses a USING inside a POU, and passes over the names that it lists.
     fn refuse_using(&mut self) {
-        let error = codes::UNSUPPORTED.at(self.report.span(self.peek(0)), "USING inside a POU is not supported");
+        let error =
+            codes::UNSUPPORTED.at(self.report.span(self.peek(0)), "USING inside a POU is not supported");
         self.report.add(error.help("move it before the POU"));
         while matches!(self.peek(1).kind, Name | Dot | Comma) {
             self.at += 1;

@@ -1,11 +1,11 @@
 //! The standard functions on numbers and bits, and the conversions.
 
 use super::{Application, Outcome};
-use crate::check::range::outside;
 use crate::check::Checked;
 use crate::check::arithmetic::promoted;
 use crate::check::body::Body;
 use crate::check::operand::Operand;
+use crate::check::range::outside;
 use crate::check::stub::Unknown;
 use crate::check::types::{BOOL, Class, DINT, LREAL, bit_string};
 use crate::ir::{BinOp, Fault, MathFn, Scalar, Term, TypeId, UnOp};

@@ -104,7 +104,10 @@ pub(super) fn open(model: &mut Model, store: &Store, starting: usize) -> Result<
 /// The cells of the free inputs, which are sampled whenever a task that reads them starts.
 pub(super) fn sampled(store: &Store) -> Vec<Cell> {
     // Too many are reported when the inputs are opened.
-    let free = candidates(store).unwrap_or_default().into_iter().filter(|candidate| candidate.rule == Rule::Is(Role::Free));
+    let free = candidates(store)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|candidate| candidate.rule == Rule::Is(Role::Free));
     free.flat_map(|candidate| cells(store, &candidate.part.loc)).collect()
 }
 

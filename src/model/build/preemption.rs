@@ -92,7 +92,12 @@ pub(super) fn allow(jobs: &mut [(u32, Vec<Stmt>)], store: &mut Store) {
     }
 }
 
-fn unsettle(body: &[Stmt], shared: &dyn Fn(&Cell) -> bool, contested: &dyn Fn(&Cell) -> bool, store: &mut Store) -> Vec<Stmt> {
+fn unsettle(
+    body: &[Stmt],
+    shared: &dyn Fn(&Cell) -> bool,
+    contested: &dyn Fn(&Cell) -> bool,
+    store: &mut Store,
+) -> Vec<Stmt> {
     let mut out = Vec::new();
     for stmt in body {
         let mut stmt = stmt.map_children(&mut |inner| unsettle(inner, shared, contested, store));

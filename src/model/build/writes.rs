@@ -228,10 +228,10 @@ impl Trace<'_> {
             ExprKind::Select(all) => most(all[1..].iter().map(|choice| self.value(choice, cell, target))),
             // `command := command AND NOT done` can only clear it.
             ExprKind::Binary(op @ (BinOp::And | BinOp::Or), both)
-                if self.init == u64::from(*op == BinOp::Or) && (*op == BinOp::And || value.ty == Scalar::Bool) =>
+                if self.init == u64::from(*op == BinOp::Or)
+                    && (*op == BinOp::And || value.ty == Scalar::Bool) =>
             {
-                let own =
-                    |side: &&Term| matches!(&unwidened(side).kind, ExprKind::Leaf(it) if it == cell || it == target);
+                let own = |side: &&Term| matches!(&unwidened(side).kind, ExprKind::Leaf(it) if it == cell || it == target);
                 if both.iter().any(|side| own(&side)) { Stored::InitialValue } else { Stored::Other }
             }
             _ => Stored::Other,

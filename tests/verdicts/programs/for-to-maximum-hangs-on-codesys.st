@@ -1,0 +1,4 @@
+(* expect: VIOLATION *)
+(* property: {kind: termination} *)
+(* why: the counter wraps *)
+PROGRAM Main VAR_INPUT n : USINT; END_VAR VAR k : USINT; y : INT; END_VAR FOR k := 0 TO n DO y := 1; END_FOR; END_PROGRAM

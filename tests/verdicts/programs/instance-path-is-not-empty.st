@@ -1,0 +1,10 @@
+(* expect: UNKNOWN *)
+(* property: {kind: invariant, expression: "NOT named"} *)
+(* why: the runtime fills it in *)
+{attribute 'reflection'}
+FUNCTION_BLOCK Tag
+  VAR {attribute 'instance-path'} {attribute 'noinit'} path : STRING(20); END_VAR
+  VAR_OUTPUT q : BOOL; END_VAR
+  q := path <> '';
+END_FUNCTION_BLOCK
+PROGRAM Main VAR tag : Tag; named : BOOL; END_VAR tag(q => named); END_PROGRAM

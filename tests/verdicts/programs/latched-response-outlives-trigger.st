@@ -1,0 +1,4 @@
+(* expect: VIOLATION *)
+(* property: {kind: response, trigger: call, response: wait.Q, max_scans: 50, latched: true} *)
+(* why: a short call is never answered *)
+PROGRAM Main VAR_INPUT call : BOOL; END_VAR VAR wait : TON; END_VAR wait(IN := call, PT := T#50ms); END_PROGRAM

@@ -1,0 +1,10 @@
+(* expect: VIOLATION *)
+(* property: {kind: termination} *)
+(* why: nothing is assigned yet *)
+INTERFACE I
+METHOD M END_METHOD
+END_INTERFACE
+FUNCTION_BLOCK B IMPLEMENTS I
+METHOD M END_METHOD
+END_FUNCTION_BLOCK
+PROGRAM Main VAR_INPUT x : BOOL; END_VAR VAR b : B; i : I; END_VAR IF x THEN i := b; END_IF i.M(); END_PROGRAM

@@ -1,0 +1,8 @@
+(* expect: VIOLATION *)
+(* property: {kind: invariant, expression: "NOT lamp"} *)
+(* why: it fails on one of the two targets *)
+PROGRAM Main
+  VAR all AT %QW0 : WORD; lamp AT %QX0.1 : BOOL; END_VAR
+  lamp := FALSE;
+  all := 16#FFFF;
+END_PROGRAM

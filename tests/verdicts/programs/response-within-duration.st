@@ -1,0 +1,4 @@
+(* expect: SAFE *)
+(* property: {kind: response, trigger: call, response: wait.Q, within: T#3s} *)
+(* why: the timer is as long as the limit *)
+PROGRAM Main VAR_INPUT call : BOOL; END_VAR VAR wait : TON; END_VAR wait(IN := call, PT := T#3s); END_PROGRAM
