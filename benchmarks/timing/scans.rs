@@ -58,6 +58,11 @@ pub fn run(setting: &Setting) {
 /// Compiles the C in a folder of the project, and times its scan.
 fn compiled(project: &Project, folder: &str, headers: &Path, scans: u64) -> f64 {
     project.write(&format!("{folder}/runtime.c"), RUNTIME);
+    // MatIEC writes the names of globals into this file too, which no C compiler takes.
+    let located = format!("{folder}/LOCATED_VARIABLES.h");
+    let text = project.read(&located);
+    let macros = text.lines().filter_map(|line| line.find("__LOCATED_VAR").map(|at| &line[at..]));
+    project.write(&located, macros.collect::<Vec<_>>().join("\n"));
     let entries = std::fs::read_dir(project.path(folder)).expect("the C was written").flatten();
     // The resource includes POUS.c.
     let sources = entries.map(|entry| entry.path()).filter(|path| !path.ends_with("POUS.c"));

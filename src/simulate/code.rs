@@ -14,7 +14,14 @@ pub(super) struct Wrap(pub u8, pub bool);
 #[derive(Clone, Copy)]
 pub(super) enum Op {
     Move(Slot, Slot),
+    /// Two moves, one after the other.
+    Moves(Slot, Slot, Slot, Slot),
+    /// The condition, the value if true, and the value if false.
+    Select(Slot, Slot, Slot, Slot),
     Narrow(Wrap, Slot, Slot),
+    /// Shifts by a constant count.
+    Shl(Wrap, Slot, Slot, u8),
+    Shr(Wrap, Slot, Slot, u8),
     Add(Wrap, Slot, Slot, Slot),
     Sub(Wrap, Slot, Slot, Slot),
     Mul(Wrap, Slot, Slot, Slot),
@@ -86,9 +93,12 @@ impl Code {
             offsets,
         };
         let (constants, scratch, breaks) = Default::default();
-        let mut compiler = Compiler { model, code, constants, scratch, in_use: 0, breaks };
+        let mut compiler = Compiler { model, code, constants, scratch, in_use: 0, landing: 0, breaks };
         compiler.list(&model.body);
         compiler.code.ops.push(Op::Halt);
+        // A power of two lets the machine mask its indices instead of testing them.
+        let slots = compiler.code.initial.len();
+        compiler.code.initial.resize(slots.next_power_of_two(), 0);
         compiler.code
     }
 
@@ -115,19 +125,28 @@ struct Compiler<'a> {
     constants: FxHashMap<Bits, Slot>,
     scratch: Vec<Slot>,
     in_use: usize,
+    /// The last instruction that a jump goes to.
+    landing: usize,
     /// The jumps that wait for the end of each block.
     breaks: FxHashMap<Label, Vec<usize>>,
 }
 
 impl Compiler<'_> {
     fn push(&mut self, op: Op) -> usize {
-        self.code.ops.push(op);
+        let is_landing = self.landing == self.code.ops.len();
+        match (self.code.ops.last_mut(), op) {
+            (Some(last @ &mut Op::Move(to, from)), Op::Move(next_to, next_from)) if !is_landing => {
+                *last = Op::Moves(to, from, next_to, next_from)
+            }
+            _ => self.code.ops.push(op),
+        }
         self.code.ops.len() - 1
     }
 
     /// Points jumps at the next instruction.
     fn land(&mut self, jumps: Vec<usize>) {
         let here = self.code.ops.len() as u32;
+        self.landing = here as usize;
         for at in jumps {
             if let Op::Jump(to)
             | Op::JumpIf(_, to)
@@ -203,6 +222,9 @@ impl Compiler<'_> {
             }
             ExprKind::Unary(op, inner) => Op::Unary(*op, inner.ty, term.ty, to, self.operand(inner)),
             ExprKind::Binary(op, both) => self.binary(*op, both, wrap, to),
+            ExprKind::Select(all) if all.iter().all(|part| unwidened(part).operands().is_empty()) => {
+                Op::Select(to, self.operand(&all[0]), self.operand(&all[1]), self.operand(&all[2]))
+            }
             ExprKind::Select(all) => {
                 let if_false = self.jump(&all[0], false);
                 self.compute(&all[1], to);
@@ -222,6 +244,13 @@ impl Compiler<'_> {
             if let (BinOp::And, ExprKind::Unary(UnOp::Not, inner)) = (op, &negated.kind) {
                 return Op::AndNot(to, self.operand(kept), self.operand(inner));
             }
+        }
+        match (op, both[1].as_const().map(|count| (count % u64::from(ty.bits())) as u8)) {
+            (BinOp::Shl, Some(count)) => return Op::Shl(wrap, to, self.operand(&both[0]), count),
+            (BinOp::Shr, Some(count)) if !ty.is_signed() => {
+                return Op::Shr(wrap, to, self.operand(&both[0]), count);
+            }
+            _ => {}
         }
         let (a, b) = (self.operand(&both[0]), self.operand(&both[1]));
         match (op, ty) {
@@ -312,7 +341,8 @@ impl Compiler<'_> {
                     self.code.loops.len() as u32 - 1
                 });
                 self.code.ops.extend(number.map(Op::Enter));
-                let head = self.code.ops.len() as u32;
+                self.landing = self.code.ops.len();
+                let head = self.landing as u32;
                 self.list(body);
                 self.push(number.map_or(Op::Jump(head), |number| Op::Again(number, head)));
                 self.close(*label);

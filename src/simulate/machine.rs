@@ -96,10 +96,12 @@ impl<'c> Machine<'c> {
     pub fn probed_scan(&mut self, probe: &mut impl Probe) -> Result<(), Halt> {
         let (ops, slots) = (&self.code.ops[..], &mut self.slots[..]);
         let limit = self.passes.saturating_add(self.watchdog);
+        let Some(mask) = slots.len().checked_sub(1) else { return Ok(()) };
+        let slots = &mut slots[..=mask];
         let mut next = 0;
         macro_rules! slot {
             ($slot:expr) => {
-                slots[$slot as usize]
+                slots[$slot as usize & mask]
             };
         }
         macro_rules! real {
@@ -126,6 +128,16 @@ impl<'c> Machine<'c> {
             next += 1;
             match *op {
                 Op::Move(to, a) => slot!(to) = slot!(a),
+                Op::Moves(to, a, next_to, b) => {
+                    slot!(to) = slot!(a);
+                    slot!(next_to) = slot!(b);
+                }
+                Op::Select(to, condition, a, b) => {
+                    probe.see(next, slot!(condition).cmp(&0));
+                    slot!(to) = slot!(if slot!(condition) != 0 { a } else { b });
+                }
+                Op::Shl(wrap, to, a, count) => slot!(to) = wrap.apply(slot!(a) << count),
+                Op::Shr(wrap, to, a, count) => slot!(to) = wrap.apply(slot!(a) >> count),
                 Op::Narrow(wrap, to, a) => slot!(to) = wrap.apply(slot!(a)),
                 Op::Add(wrap, to, a, b) => slot!(to) = wrap.apply(slot!(a).wrapping_add(slot!(b))),
                 Op::Sub(wrap, to, a, b) => slot!(to) = wrap.apply(slot!(a).wrapping_sub(slot!(b))),

@@ -42,7 +42,7 @@ pub struct Simulator<'a> {
 /// Assumptions are not checked: they say what a proof considers, and the stimulus is the user's own.
 pub fn run(plant: &Plant, stimulus: &Stimulus, options: &RunOptions) -> Run {
     let mut model = plant.model.clone();
-    model.body = without_assumptions(&model.body);
+    model.body = without(&model.body, &|stmt| matches!(stmt, Stmt::Assume(_)));
     let simulator = Simulator::of(plant, model);
     let is_property = |site: &SiteId| {
         let kind = plant.model.sites[*site].kind;
@@ -78,9 +78,24 @@ pub fn run(plant: &Plant, stimulus: &Stimulus, options: &RunOptions) -> Run {
     }
 }
 
-fn without_assumptions(body: &[Stmt]) -> Vec<Stmt> {
-    let kept = body.iter().filter(|stmt| !matches!(stmt, Stmt::Assume(_)));
-    kept.map(|stmt| stmt.map_children(&mut without_assumptions)).collect()
+fn without(body: &[Stmt], dropped: &impl Fn(&Stmt) -> bool) -> Vec<Stmt> {
+    let kept = body.iter().filter(|stmt| !dropped(stmt));
+    kept.map(|stmt| stmt.map_children(&mut |inner| without(inner, dropped))).collect()
+}
+
+/// Drops the writes to locals that folding has left with no reader. A loop's are kept, to be shown if it hangs.
+fn drop_unread(plant: &Plant, model: &mut Model) {
+    let mut needed: Vec<bool> = (0..model.vars.len()).map(|var| var < plant.lasting).collect();
+    let mut note =
+        |stmt: &Stmt| stmt.terms().for_each(|term| reads(term, &mut |cell| needed[cell.var.index()] = true));
+    walk(&model.body, &mut note);
+    walk(&plant.model.body, &mut |stmt| {
+        if let Stmt::Loop(_, Some(_), body) = stmt {
+            body.iter().for_each(&mut note);
+        }
+    });
+    model.body =
+        without(&model.body, &|stmt| matches!(stmt, Stmt::Assign(cell, _) if !needed[cell.var.index()]));
 }
 
 impl<'a> Simulator<'a> {
@@ -90,6 +105,7 @@ impl<'a> Simulator<'a> {
 
     fn of(plant: &'a Plant<'a>, mut model: Model) -> Self {
         fold(&mut model, Folding::Copies);
+        drop_unread(plant, &mut model);
         let code = Code::new(&model);
         Self { plant, wiring: Wiring::new(&model, &code), code }
     }

@@ -29,6 +29,8 @@ pub struct Plant<'p> {
     pub program: &'p Program,
     pub model: Model,
     pub inputs: Vec<Input>,
+    /// The variables up to this many can be looked at between scans. The rest are locals and temporaries.
+    pub lasting: usize,
     /// The routines with no body that the configuration calls.
     pub externals: IndexSet<RoutineId>,
     /// For each property, the variable that holds the index in `spans` of the last write to what it names.
@@ -42,8 +44,9 @@ pub fn instantiate(program: &Program) -> Result<Plant<'_>, Diagnostic> {
     let mut builder = lower::Builder::new(Store::new(program)?);
     let start = builder.cold_start();
     builder.watch_named_variables();
+    let lasting = builder.store.vars.len();
     let tick = builder.tick();
-    builder.finish(start, tick)
+    builder.finish(start, tick, lasting)
 }
 
 impl Plant<'_> {

@@ -85,7 +85,12 @@ impl<'p> Builder<'p> {
         due
     }
 
-    pub fn finish(mut self, start: Vec<Stmt>, mut body: Vec<Stmt>) -> Result<Plant<'p>, Diagnostic> {
+    pub fn finish(
+        mut self,
+        start: Vec<Stmt>,
+        mut body: Vec<Stmt>,
+        lasting: usize,
+    ) -> Result<Plant<'p>, Diagnostic> {
         if let Some(error) = self.store.error.take() {
             return Err(error);
         }
@@ -114,6 +119,16 @@ impl<'p> Builder<'p> {
         let starting = model.body.len() - scan;
         let inputs = inputs::open(&mut model, &self.store, starting)?;
         let Self { store, externals, last_writes, spans, writers, .. } = self;
-        Ok(Plant { program: store.program, model, inputs, externals, last_writes, spans, writers, store })
+        Ok(Plant {
+            program: store.program,
+            model,
+            inputs,
+            lasting,
+            externals,
+            last_writes,
+            spans,
+            writers,
+            store,
+        })
     }
 }
