@@ -8,6 +8,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod evidence;
+
 use std::path::PathBuf;
 use std::sync::Mutex;
 use support::Project;
