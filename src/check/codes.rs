@@ -93,4 +93,7 @@ stc_grammar::codes! {
     IGNORED_ATTRIBUTE = "W0707", "attribute not followed",
         "On a controller this attribute changes what the variable starts as. A run starts it like any \
          other, and a proof allows it any first value, so a property that depends on that is UNKNOWN.";
+    UNCALLED_METHODS = "W0708", "methods of the entry are not called",
+        "`--entry` runs the body of a block, and only the methods that the body calls. A verdict says nothing \
+         of what a caller could do with the others. To cover them, write a program that calls them.";
 }

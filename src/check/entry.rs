@@ -8,7 +8,7 @@ use super::variable::{Home, declarations, is_parameter, made};
 use super::{Checked, Checker, codes};
 use crate::ir::{Configuration, GlobalId, Origin, Place, PouId, PouKind, StmtKind, Storage, Variable};
 use itertools::Itertools;
-use stc_grammar::ast::{self, Arg, Expr, Ident, Item, Name, Section, Stmt, VarBlock, VarDecl};
+use stc_grammar::ast::{self, Arg, Expr, Ident, Item, Modifier, Name, Section, Stmt, VarBlock, VarDecl};
 
 /// A program that has the parameters and result of a function as its members, and calls it.
 fn caller_of(function: &ast::Pou) -> ast::Pou {
@@ -57,6 +57,7 @@ impl Checker<'_> {
             }
         };
         self.note_schedule(&format!("`{}` runs alone,", self.globals[instance].name));
+        self.warn_of_methods(pou)?;
         self.add_job(pou, instance, configuration)?;
         if self.pous[pou].kind == PouKind::FunctionBlock && self.is_constructed(pou)? {
             let start = self.generate("__construct", CONFIGURATION, self.pous[pou].span, |body| {
@@ -64,6 +65,25 @@ impl Checker<'_> {
                 body.start_alone(&place, pou)
             });
             configuration.start = Some(start?);
+        }
+        Ok(())
+    }
+
+    /// Warns if a caller could change the entry by other means than its body.
+    fn warn_of_methods(&mut self, pou: PouId) -> Checked<()> {
+        let is_open = |method: &&ast::Pou| {
+            method.kind != ast::PouKind::Getter
+                && !["FB_init", "FB_reinit", "FB_exit"].iter().any(|name| method.name.name.is(name))
+                && !method.modifiers.iter().any(|it| matches!(it, Modifier::Private | Modifier::Protected))
+        };
+        let lineage = self.lineage(pou)?;
+        let declared = lineage.iter().filter_map(|&pou| self.pou_info(pou).syntax);
+        if let Some(method) = declared.flat_map(|syntax| &syntax.methods).find(is_open) {
+            let message = format!(
+                "nothing outside `{}` calls its methods, such as `{}`",
+                self.pous[pou].name, method.name.name
+            );
+            self.report(codes::UNCALLED_METHODS.at(method.name.span, message));
         }
         Ok(())
     }

@@ -88,6 +88,16 @@ fn the_default_engine_gives_each_verdict() {
 }
 
 #[test]
+fn a_safe_on_an_entry_says_that_its_methods_are_not_called() {
+    let block =
+        "FUNCTION_BLOCK Tally VAR n : INT; END_VAR METHOD Bump n := n + 1; END_METHOD END_FUNCTION_BLOCK";
+    let output =
+        Project::new(&[("tally.st", block)]).stc(&["verify", "tally.st", "--entry", "Tally", "--json"]);
+    let warnings = output.exits(0).json()["warnings"].to_string();
+    assert!(warnings.contains("such as `Bump`"), "{warnings}");
+}
+
+#[test]
 fn esbmc_alone_contradicts_none() {
     check_all(|case| case.complaint("esbmc", false));
 }

@@ -179,3 +179,24 @@ fn types_and_initial_values_parse_alone() {
         "(a := [2(1)], b := (1 + 2) * 3)"
     );
 }
+
+#[test]
+fn a_property_may_follow_a_method_on_its_line() {
+    let parts = "METHOD ABSTRACT m : INT END_METHOD PROPERTY ABSTRACT p : INT GET END_GET END_PROPERTY";
+    let unit = accept(parse_unit, &format!("FUNCTION_BLOCK b {parts} END_FUNCTION_BLOCK"));
+    assert!(matches!(&unit.items[..], [Item::Pou(pou)] if pou.methods.len() == 2));
+}
+
+#[test]
+fn a_class_and_a_using_inside_a_pou_are_refused_by_name() {
+    for (text, message) in [
+        ("CLASS c\nVAR x : INT; END_VAR\nMETHOD m\nEND_METHOD\nEND_CLASS", "CLASS is not supported"),
+        (
+            "PROGRAM p\nUSING a.b, c;\nVAR x : INT; END_VAR\nEND_PROGRAM",
+            "USING inside a POU is not supported",
+        ),
+    ] {
+        let (_, diagnostics) = crate::support::attempt(parse_unit, text);
+        assert_eq!(diagnostics.iter().map(|found| found.message.as_str()).collect::<Vec<_>>(), [message]);
+    }
+}

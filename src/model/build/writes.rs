@@ -51,8 +51,8 @@ struct Guard {
 pub(super) struct Writes {
     all: FxHashMap<VarId, Vec<Write>>,
     guards: Vec<Guard>,
-    /// The variables with a leaf that may be an input.
-    candidates: FxHashSet<VarId>,
+    /// The variables that may be inputs, and those that a proof lets take any value.
+    open: FxHashSet<VarId>,
 }
 
 impl Writes {
@@ -79,9 +79,12 @@ impl Writes {
         let mut strides = indexed.then(|| Strides::of(model));
         let object = |byte: u32| model.vars[OBJECT_END].init.partition_point(|&end| end <= byte.into());
         let (mut all, mut guards) = (FxHashMap::<VarId, Vec<Write>>::default(), Vec::new());
+        let mut open: FxHashSet<VarId> = cells.iter().map(|cell| cell.var).chain([MEMORY]).collect();
         for (number, stmt) in model.body.iter().enumerate() {
             guarded(stmt, None, &mut guards, &mut |stmt, guard| {
-                let Stmt::Assign(cell, value) = stmt else { return };
+                let Stmt::Assign(cell, value) = stmt else {
+                    return open.extend(stmt.target().map(|cell| cell.var));
+                };
                 let reached = analysis.as_ref().and_then(|it| it.findings.elements.get(&stmt.identity()));
                 let whole = (0, model.vars[cell.var].init.len() as u32 - 1);
                 let (first, last) = cell.element().map(|at| (at, at)).or(reached.copied()).unwrap_or(whole);
@@ -103,7 +106,7 @@ impl Writes {
                 });
             });
         }
-        Self { all, guards, candidates: cells.iter().map(|cell| cell.var).collect() }
+        Self { all, guards, open }
     }
 
     /// What the scans store in each cell of one leaf, or in one bit of it.
@@ -221,7 +224,7 @@ impl Trace<'_> {
         match &unwidened(value).kind {
             ExprKind::Const(bits) if *bits == self.init => Stored::InitialValue,
             ExprKind::Leaf(source) if source == cell || source == target => Stored::Nothing,
-            ExprKind::Leaf(source) if source.var != cell.var => self.copy(source, cell),
+            ExprKind::Leaf(source) if source.var != cell.var => self.copy(source, cell, target),
             ExprKind::Unary(UnOp::Cast, inner) if self.init == 0 => {
                 self.value(inner, cell, target).max(Stored::InitialValue)
             }
@@ -239,7 +242,7 @@ impl Trace<'_> {
     }
 
     /// What a copy from another variable brings.
-    fn copy(&mut self, source: &Cell, cell: &Cell) -> Stored {
+    fn copy(&mut self, source: &Cell, cell: &Cell, target: &Cell) -> Stored {
         let writes = self.writes;
         let hands_back = writes.hands_back(cell.var, source.var);
         let is_carrier = hands_back && self.carriers.contains(&source.var);
@@ -247,14 +250,15 @@ impl Trace<'_> {
         if self.seen.contains(&source.var) || hands_back && !is_carrier && self.carriers.contains(&cell.var) {
             return Stored::Nothing;
         }
-        let is_open = source.var == MEMORY || writes.candidates.contains(&source.var);
-        if !is_carrier && (is_open || self.seen.len() > MOST_SOURCES) {
+        if !is_carrier && (writes.open.contains(&source.var) || self.seen.len() > MOST_SOURCES) {
             return Stored::Other;
         }
         self.seen.push(source.var);
-        let elements = self.counterparts(source, cell, is_carrier);
-        let var = &self.model.vars[source.var];
-        if !is_carrier && elements.iter().any(|&at| var.init.get(at as usize) != Some(&self.init)) {
+        let elements =
+            self.counterparts(source, cell, is_carrier, is_carrier || source.index == target.index);
+        let init = &self.model.vars[source.var].init;
+        let starts_alike = |&at: &u32| init.get(at as usize) == Some(&self.init);
+        if !is_carrier && (elements.len() > MOST_SOURCES || !elements.iter().all(starts_alike)) {
             return Stored::Other;
         }
         let least = if is_carrier { Stored::Nothing } else { Stored::InitialValue };
@@ -265,16 +269,16 @@ impl Trace<'_> {
         most(stored).max(least)
     }
 
-    /// The elements of the source that a copy may bring to a cell. Of two arrays that are copied into
-    /// each other, the shorter is a row of the longer.
-    fn counterparts(&self, source: &Cell, cell: &Cell, is_carrier: bool) -> Vec<u32> {
+    /// The elements of the source that a copy may bring to a cell, up to one more than are followed. Of
+    /// two arrays that are copied `in_step`, the shorter is a row of the longer.
+    fn counterparts(&self, source: &Cell, cell: &Cell, is_carrier: bool, in_step: bool) -> Vec<u32> {
         let length = |cell: &Cell| self.model.vars[cell.var].init.len() as u32;
-        let row = length(source).min(length(cell));
+        let row = if in_step { length(source).min(length(cell)) } else { 1 };
         match source.element() {
             Some(at) if !(is_carrier && length(source) == length(cell)) => vec![at],
             _ => {
                 let first = cell.element().unwrap_or(0) % row;
-                (first..length(source)).step_by(row as usize).take(MOST_SOURCES).collect()
+                (first..length(source)).step_by(row as usize).take(MOST_SOURCES + 1).collect()
             }
         }
     }
