@@ -1,8 +1,8 @@
 //! Inlining calls.
 
 use super::access::byte;
+use super::builder::{Builder, Frame};
 use super::escapes::{Declared, hides_addresses};
-use super::lower::{Builder, Frame};
 use super::store::{Context, Loc, MEMORY_SIZE, Node, Shape, index};
 use crate::ir::{
     Arg, Call, Fault, Origin, Program, RoutineId, RoutineKind, Scalar, Storage, TypeId, TypeKind, Unspecified,

@@ -1,6 +1,6 @@
 //! Statements that copy, fill or forget a whole value.
 
-use super::lower::Builder;
+use super::builder::Builder;
 use super::store::{At, Loc, Node, Shape, index};
 use crate::ir::{BinOp, Constant, Scalar, Storage, TypeKind, Unspecified};
 use crate::model::{Label, Stmt, Term};

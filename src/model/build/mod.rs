@@ -2,17 +2,19 @@
 
 mod access;
 mod addresses;
+mod builder;
 mod calls;
 mod copy;
 mod escapes;
 mod inputs;
-mod lower;
 mod preemption;
 mod schedule;
 mod signals;
 mod start;
+mod statements;
 mod store;
 mod stride;
+mod terms;
 mod writes;
 
 pub use signals::{Signal, Source, Timer};
@@ -41,7 +43,7 @@ pub struct Plant<'p> {
 }
 
 pub fn instantiate(program: &Program) -> Result<Plant<'_>, Diagnostic> {
-    let mut builder = lower::Builder::new(Store::new(program)?);
+    let mut builder = builder::Builder::new(Store::new(program)?);
     let start = builder.cold_start();
     builder.watch_named_variables();
     let lasting = builder.store.vars.len();

@@ -1,6 +1,6 @@
 //! One tick: the tasks that are due, the monitors around them, and the advance of the clock.
 
-use super::lower::Builder;
+use super::builder::Builder;
 use super::{Plant, inputs, preemption, start};
 use crate::ir::{BinOp, Scalar, Task};
 use crate::model::{Model, SiteKind, Stmt, Term};

@@ -1,6 +1,6 @@
 //! The cold start: the code that runs before the first scan, and folding its results into the initial values.
 
-use super::lower::Builder;
+use super::builder::Builder;
 use super::store::{Loc, Node, index};
 use crate::ir::{Start, Storage, TypeKind, Unspecified};
 use crate::model::{Cell, Label, Model, Stmt, Term, VarId, reads};

@@ -1,0 +1,186 @@
+//! The state of lowering, and emitting statements.
+
+use super::store::{At, Home, Loc, Node, Store, index};
+use crate::ir::{self, Bits, PouId, RoutineId};
+use crate::model::{Label, Site, SiteId, SiteKind, Stmt, Term, VarId, codes};
+use crate::value::grouped;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use stc_grammar::Span;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+const MOST_STATEMENTS: usize = 1_500_000;
+const MOST_DEPTH: usize = 10_000;
+
+/// One inlined call.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub locals: Vec<Loc>,
+    pub this: Option<Loc>,
+    pub labels: FxHashMap<Label, Label>,
+    pub instance: Arc<str>,
+    /// The instances that pointers are known to point at, within one case of a statement.
+    pub resolved: Vec<(ir::Term, Loc)>,
+    /// The statement is stc's own or the library's, so it is reported at the user's call.
+    pub at_caller: bool,
+}
+
+pub(super) struct Builder<'p> {
+    pub store: Store<'p>,
+    pub out: Vec<Stmt>,
+    pub sites: Vec<Site>,
+    pub frame: Frame,
+    pub span: Span,
+    pub clocks: Vec<(VarId, Bits)>,
+    /// The running routines and their instances, outermost first.
+    pub running: Vec<(RoutineId, Option<*const Node>)>,
+    /// The index of the job that is being lowered.
+    pub job: Option<usize>,
+    /// Locals too large to have cells for each call.
+    pub shared_locals: FxHashMap<(RoutineId, u32, Option<usize>), Arc<Node>>,
+    pub bindings: FxHashMap<*const Node, Loc>,
+    pub externals: IndexSet<RoutineId>,
+    pub hides_addresses: OnceCell<bool>,
+    pub writers: FxHashMap<Home, Vec<Span>>,
+    /// For each variable that a property names, the variables that note its last write.
+    pub watched: FxHashMap<Home, Vec<VarId>>,
+    pub last_writes: Vec<VarId>,
+    pub spans: Vec<Span>,
+    pub handlers: Vec<(Label, Option<Loc>)>,
+    labels: u32,
+    emitted: usize,
+    /// The blocks, and the loops among them, around what is being lowered.
+    depth: usize,
+    pub loops: usize,
+}
+
+impl<'p> Builder<'p> {
+    pub fn new(store: Store<'p>) -> Self {
+        let (out, sites, frame, span, clocks, running, shared_locals, bindings) = Default::default();
+        let (externals, writers, watched, last_writes, spans, handlers) = Default::default();
+        Self {
+            store,
+            out,
+            sites,
+            frame,
+            span,
+            clocks,
+            running,
+            job: None,
+            shared_locals,
+            bindings,
+            externals,
+            hides_addresses: OnceCell::new(),
+            writers,
+            watched,
+            last_writes,
+            spans,
+            handlers,
+            labels: 0,
+            emitted: 0,
+            depth: 0,
+            loops: 0,
+        }
+    }
+
+    pub fn emit(&mut self, stmt: Stmt) {
+        self.spend();
+        self.out.push(stmt);
+    }
+
+    /// Counts one statement or call against the limit.
+    pub fn spend(&mut self) {
+        self.emitted += 1;
+        self.limit(self.emitted, MOST_STATEMENTS, "statements");
+    }
+
+    pub fn limit(&mut self, count: usize, most: usize, what: &str) {
+        if count > most && self.store.error.is_none() {
+            let message = format!("with every call inlined there are over {} {what}", grouped(most as u64));
+            self.store.error = Some(codes::TOO_LARGE.at(self.span, message));
+        }
+    }
+
+    /// The statements that `build` emits.
+    pub fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Vec<Stmt> {
+        let outer = std::mem::take(&mut self.out);
+        self.depth += 1;
+        self.limit(self.depth, MOST_DEPTH, "blocks inside one another");
+        build(self);
+        self.depth -= 1;
+        std::mem::replace(&mut self.out, outer)
+    }
+
+    pub fn when(&mut self, condition: Term, build: impl FnOnce(&mut Self)) {
+        match condition.as_const() {
+            Some(0) => {}
+            Some(_) => build(self),
+            None => {
+                let then = self.nested(build);
+                self.emit(Stmt::when(condition, then));
+            }
+        }
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    pub fn site(&mut self, kind: SiteKind) -> SiteId {
+        SiteId::push(&mut self.sites, Site { kind, span: self.span, instance: self.frame.instance.clone() })
+    }
+
+    /// Ends the run because it does something that the model cannot follow.
+    pub fn unmodelled(&mut self, what: &'static str) {
+        let site = self.site(SiteKind::Unmodelled(what));
+        self.emit(Stmt::Stop(site));
+    }
+
+    /// A new variable that holds the present value of an expression.
+    pub fn keep(&mut self, value: Term) -> VarId {
+        let var = self.store.temporary("t", value.ty);
+        self.emit(Stmt::Assign(var.into(), value));
+        var
+    }
+
+    pub fn pinned(&mut self, value: Term) -> Term {
+        if value.as_const().is_some() { value } else { Term::leaf(value.ty, self.keep(value).into()) }
+    }
+
+    /// The place that this one is now, whatever is written later.
+    pub fn pin(&mut self, Loc { ty, at }: Loc) -> Loc {
+        let at = match at {
+            At::Cells(node, element) => At::Cells(node, self.pinned(element)),
+            At::Bytes { offset, object, bit, via_pointer } => {
+                At::Bytes { offset: self.pinned(offset), object: self.pinned(object), bit, via_pointer }
+            }
+        };
+        Loc { ty, at }
+    }
+
+    pub fn store_scalar(&mut self, loc: &Loc, value: Term) {
+        let several = matches!(loc.at, At::Bytes { .. }) && value.ty.bytes() > 1;
+        let writes = if several {
+            let (value, loc) = (self.pinned(value), self.pin(loc.clone()));
+            self.store.writes(&loc, value)
+        } else {
+            self.store.writes(loc, value)
+        };
+        writes.into_iter().for_each(|(cell, value)| self.emit(Stmt::Assign(cell, value)));
+        let home = self.store.home(loc);
+        if let Some(markers) = self.watched.get(&home).filter(|_| self.job.is_some()).cloned() {
+            self.writers.entry(home).or_default().push(self.span);
+            self.spans.push(self.span);
+            markers
+                .into_iter()
+                .for_each(|marker| self.emit(Stmt::Assign(marker.into(), index(self.spans.len() as u32))));
+        }
+    }
+
+    /// The actual POU of an instance.
+    pub fn pou_of(loc: &Loc) -> Option<PouId> {
+        if let Some(Node::Parts { pou, .. }) = loc.node() { *pou } else { None }
+    }
+}

@@ -1,0 +1,190 @@
+//! Lowering the statements of the IR.
+
+use super::builder::Builder;
+use super::escapes::places;
+use super::store::{At, Loc, OBJECT_END, OBJECT_START, OBJECTS};
+use crate::ir::{self, BinOp, Fault, Place, Scalar, Step, StmtKind, TypeKind, Value};
+use crate::model::{Cell, SiteKind, Stmt, Term, VarId, codes};
+
+/// Each loop is analysed again for every loop around it.
+const MOST_NESTED_LOOPS: usize = 64;
+/// More arms than this stand side by side, since every later stage recurses into what is nested.
+const MOST_NESTED_ARMS: usize = 256;
+
+impl Builder<'_> {
+    pub fn body(&mut self, body: &[ir::Stmt]) {
+        for stmt in body {
+            if self.store.error.is_some() {
+                return;
+            }
+            if !self.frame.at_caller {
+                self.span = stmt.span;
+            }
+            self.by_cases(stmt);
+        }
+    }
+
+    /// Lowers a statement once for each instance that its pointers may point at.
+    fn by_cases(&mut self, stmt: &ir::Stmt) {
+        let Some((pointer, kind)) = places(stmt).into_iter().find_map(|place| self.unresolved(place)) else {
+            return self.stmt(stmt);
+        };
+        let done = self.label();
+        let cases = self.nested(|builder| {
+            for (is, loc) in builder.pointees(pointer, kind) {
+                builder.when(is, |builder| {
+                    let loc = builder.pin(loc);
+                    builder.frame.resolved.push((pointer.clone(), loc));
+                    builder.by_cases(stmt);
+                    builder.frame.resolved.pop();
+                    builder.emit(Stmt::Break(done));
+                });
+            }
+            builder.unmodelled("a pointer to an instance that points at something else");
+        });
+        self.emit(Stmt::Block(done, cases));
+    }
+
+    fn stmt(&mut self, stmt: &ir::Stmt) {
+        match &stmt.kind {
+            StmtKind::Assign(place, value) => {
+                let target = self.locate(place);
+                self.assign(&target, value);
+            }
+            StmtKind::If(arms, otherwise) if arms.len() > MOST_NESTED_ARMS => {
+                self.flat_branches(arms, otherwise)
+            }
+            StmtKind::If(arms, otherwise) => self.branches(arms, otherwise),
+            StmtKind::Block(label, body) | StmtKind::Loop(label, body) => {
+                let site = matches!(stmt.kind, StmtKind::Loop(..)).then(|| self.site(SiteKind::Loop));
+                let own = self.label();
+                self.frame.labels.insert(*label, own);
+                let outer_loops = self.loops;
+                self.loops += usize::from(site.is_some());
+                self.limit(self.loops, MOST_NESTED_LOOPS, "loops inside one another");
+                let body = self.nested(|builder| builder.body(body));
+                self.loops = outer_loops;
+                self.emit(if site.is_some() { Stmt::Loop(own, site, body) } else { Stmt::Block(own, body) });
+            }
+            StmtKind::Break(label) => self.emit(Stmt::Break(self.frame.labels[label])),
+            StmtKind::Call(call) => self.call(call),
+            StmtKind::Bind { member, to } => self.bind(member, to),
+            StmtKind::Try { body, code, handler } => self.attempt(body, code.as_ref(), handler),
+            StmtKind::Raise(fault) => self.raise(*fault),
+            StmtKind::CheckAccess(place) => {
+                let loc = self.locate(place);
+                self.check_access(&loc);
+            }
+            StmtKind::Unspecified(place, why) => {
+                let loc = self.locate(place);
+                self.havoc(&loc, *why);
+            }
+            StmtKind::InlineC(_) => {
+                self.store.error =
+                    Some(codes::UNMODELLED.at(self.span, "inline C cannot be run or verified"));
+            }
+            StmtKind::Overflow(overflows) => self.check(overflows, false, SiteKind::Overflow),
+            StmtKind::Assert(property, holds) => self.check(holds, true, SiteKind::Property(*property)),
+            StmtKind::Assume(holds) => {
+                let holds = self.term(holds);
+                self.emit(Stmt::Assume(holds));
+            }
+        }
+    }
+
+    fn check(&mut self, condition: &ir::Term, expected: bool, kind: SiteKind) {
+        let (condition, site) = (self.term(condition), self.site(kind));
+        self.emit(Stmt::Check(if expected { condition } else { condition.negate() }, site));
+    }
+
+    pub fn assign(&mut self, target: &Loc, value: &Value) {
+        match value {
+            Value::Scalar(term) => {
+                let value = self.term(term);
+                self.store_scalar(target, value);
+            }
+            Value::Copy(source) => {
+                let source = self.locate(source);
+                self.copy(target, &source);
+            }
+            Value::Constant(constant) => self.fill(target, constant),
+        }
+    }
+
+    fn branches(&mut self, arms: &[(ir::Term, Vec<ir::Stmt>)], otherwise: &[ir::Stmt]) {
+        let Some(((condition, then), rest)) = arms.split_first() else { return self.body(otherwise) };
+        let condition = self.term(condition);
+        let then = self.nested(|builder| builder.body(then));
+        let otherwise = self.nested(|builder| builder.branches(rest, otherwise));
+        self.emit(Stmt::If(condition, then, otherwise));
+    }
+
+    fn flat_branches(&mut self, arms: &[(ir::Term, Vec<ir::Stmt>)], otherwise: &[ir::Stmt]) {
+        let done = self.label();
+        let body = self.nested(|builder| {
+            for (condition, then) in arms {
+                let condition = builder.term(condition);
+                builder.when(condition, |builder| {
+                    builder.body(then);
+                    builder.emit(Stmt::Break(done));
+                });
+            }
+            builder.body(otherwise);
+        });
+        self.emit(Stmt::Block(done, body));
+    }
+
+    fn bind(&mut self, member: &Place, to: &Place) {
+        let Some((Step::Field(number), steps)) = member.steps.split_last() else { return };
+        let root = self.root(member);
+        let instance = self.follow(root, steps);
+        let target = self.locate(to);
+        let target = self.pin(target);
+        if let Some(node) = self.store.field(&instance, *number).node() {
+            self.bindings.insert(node, target);
+        }
+    }
+
+    fn attempt(&mut self, body: &[ir::Stmt], code: Option<&Place>, handler: &[ir::Stmt]) {
+        let (caught, done) = (self.label(), self.label());
+        let code = code.map(|place| self.locate(place));
+        self.handlers.push((caught, code));
+        let mut body = self.nested(|builder| builder.body(body));
+        self.handlers.pop();
+        body.push(Stmt::Break(done));
+        let handler = self.nested(|builder| builder.body(handler));
+        self.emit(Stmt::Block(done, [Stmt::Block(caught, body)].into_iter().chain(handler).collect()));
+    }
+
+    pub fn raise(&mut self, fault: Fault) {
+        let Some((caught, code)) = self.handlers.last().filter(|_| fault.is_catchable()).cloned() else {
+            let site = self.site(SiteKind::Fault(fault));
+            return self.emit(Stmt::Stop(site));
+        };
+        if let Some(code) = code {
+            self.store_scalar(&code, Term::int(self.store.scalar(&code), fault.code().into()));
+            if fault == Fault::External {
+                self.havoc(&code, ir::Unspecified::External);
+            }
+        }
+        self.emit(Stmt::Break(caught));
+    }
+
+    /// Stops the run unless a place behind a pointer lies inside the pointer's object.
+    pub fn check_access(&mut self, loc: &Loc) {
+        let At::Bytes { offset, object, via_pointer: true, .. } = &loc.at else { return };
+        let objects = Term::leaf(Scalar::I32, OBJECTS.into());
+        let unknown = object.clone().with(BinOp::Lt, 2).or(object.clone().binary(BinOp::Ge, objects));
+        self.when(unknown, |builder| builder.unmodelled("a pointer that is not the address of plain data"));
+        let bound = |table: VarId| {
+            Term::leaf(Scalar::I32, Cell { var: table, index: Some(Box::new(object.clone())) })
+        };
+        let last = bound(OBJECT_END).with(BinOp::Sub, self.store.size(loc.ty).into());
+        let (before, beyond) =
+            (offset.clone().binary(BinOp::Lt, bound(OBJECT_START)), offset.clone().binary(BinOp::Gt, last));
+        if matches!(self.store.kind(loc), Some(TypeKind::String { counted: false, .. })) {
+            return self.when(before.or(beyond), |builder| builder.check_text(loc));
+        }
+        self.when(before.or(beyond), |builder| builder.raise(Fault::OutOfBounds));
+    }
+}

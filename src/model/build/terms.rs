@@ -1,0 +1,155 @@
+//! Lowering the expressions and places of the IR.
+
+use super::access::element_of_handle;
+use super::builder::Builder;
+use super::store::{Loc, Node, Shape, index};
+use crate::ir::{self, BinOp, ExprKind, Place, Read, Root, Scalar, Step, TypeKind, UnOp};
+use crate::model::Term;
+
+impl<'p> Builder<'p> {
+    pub fn term(&mut self, term: &ir::Term) -> Term {
+        if let Some(clock) = self.narrowed_clock(term) {
+            return clock;
+        }
+        match &term.kind {
+            ExprKind::Const(bits) => Term::constant(term.ty, *bits),
+            ExprKind::Unary(op, operand) => self.term(operand).convert(*op, term.ty),
+            ExprKind::Binary(op, both) => self.term(&both[0]).binary(*op, self.term(&both[1])),
+            ExprKind::Select(all) => self.term(&all[0]).select(self.term(&all[1]), self.term(&all[2])),
+            ExprKind::Leaf(Read::Clock) => self.clock(Scalar::I64, self.store.program.configuration.tick),
+            ExprKind::Leaf(Read::Place(place)) => {
+                self.choose(place, term.ty, |builder, loc| builder.store.read(loc))
+            }
+            ExprKind::Leaf(Read::Address(place)) => match (&place.root, &place.steps[..]) {
+                (Root::Deref(pointer, _), []) => self.term(pointer),
+                _ => self.choose(place, term.ty, |builder, loc| {
+                    loc.address().unwrap_or_else(|| {
+                        builder.unmodelled("the address of this variable");
+                        Term::constant(Scalar::U64, 0)
+                    })
+                }),
+            },
+            ExprKind::Leaf(Read::InstanceOf(pointer, pou)) => {
+                let pointees = self.pointees(pointer, &TypeKind::Instance(*pou));
+                pointees.into_iter().fold(Term::bool(false), |any, (is, _)| any.or(is))
+            }
+        }
+    }
+
+    /// The clock in another width or unit gets a variable of its own, whose steps are all alike.
+    fn narrowed_clock(&mut self, term: &ir::Term) -> Option<Term> {
+        let ExprKind::Unary(UnOp::Cast, inner) = &term.kind else { return None };
+        let (source, unit) = match &inner.kind {
+            ExprKind::Binary(BinOp::Div, both) => (&both[0], both[1].as_const()? as i64),
+            _ => (&**inner, 1),
+        };
+        let tick = self.store.program.configuration.tick;
+        let exact = source.kind == ExprKind::Leaf(Read::Clock)
+            && term.ty.is_integer()
+            && unit > 0
+            && tick % unit == 0;
+        exact.then(|| self.clock(term.ty, tick / unit))
+    }
+
+    fn clock(&mut self, ty: Scalar, step: i64) -> Term {
+        let step = ty.wrap(step as u64);
+        let known = self.clocks.iter().find(|clock| self.store.vars[clock.0].ty() == ty && clock.1 == step);
+        let var = known.map(|clock| clock.0).unwrap_or_else(|| {
+            let var = self.store.temporary("clock", ty);
+            self.clocks.push((var, step));
+            var
+        });
+        Term::leaf(ty, var.into())
+    }
+
+    /// The pointer and the type of a root that is reached by a handle, unless it is resolved already.
+    pub fn unresolved<'a>(&self, place: &'a Place) -> Option<(&'a ir::Term, &'p TypeKind)> {
+        let Root::Deref(pointer, ty) = &place.root else { return None };
+        let open =
+            self.store.holds_instances(*ty) && !self.frame.resolved.iter().any(|known| known.0 == **pointer);
+        open.then(|| (&**pointer, self.store.program.kind(*ty)))
+    }
+
+    /// Each value of a kind that a pointer may be the handle of, with the condition that it is.
+    pub fn pointees(&mut self, pointer: &ir::Term, wanted: &TypeKind) -> Vec<(Term, Loc)> {
+        let (pointer, program) = (self.term(pointer), self.store.program);
+        let matching = self.store.pointees.iter().filter(|group| match (program.kind(group.ty), wanted) {
+            (TypeKind::Instance(actual), TypeKind::Instance(wanted)) => program.is_a(*actual, *wanted),
+            (actual, _) => std::ptr::eq(actual, wanted),
+        });
+        let cases = matching.map(|group| {
+            let element = element_of_handle(pointer.clone(), &group.node);
+            let aligned = pointer.clone().cast(Scalar::U32).with(BinOp::Eq, 0);
+            let is = aligned.and(element.clone().with(BinOp::Lt, group.count.into()));
+            let element = if group.count == 1 { index(0) } else { element.cast(Scalar::I32) };
+            (is, self.store.enter(&group.node, element, Shape::Typed(group.ty)))
+        });
+        cases.collect()
+    }
+
+    /// An expression over a place, chosen among the instances that the place may lie in.
+    fn choose(&mut self, place: &Place, ty: Scalar, value: impl Fn(&mut Self, &Loc) -> Term) -> Term {
+        let Some((pointer, kind)) = self.unresolved(place) else {
+            let loc = self.locate(place);
+            return value(self, &loc);
+        };
+        self.pointees(pointer, kind).into_iter().fold(Term::constant(ty, 0), |otherwise, (is, root)| {
+            let loc = self.follow(root, &place.steps);
+            is.select(value(self, &loc), otherwise)
+        })
+    }
+
+    pub fn locate(&mut self, place: &Place) -> Loc {
+        let root = self.root(place);
+        self.follow(root, &place.steps)
+    }
+
+    pub fn root(&mut self, place: &Place) -> Loc {
+        match &place.root {
+            Root::Local(number) => self.frame.locals[*number as usize].clone(),
+            Root::This => {
+                self.frame.this.clone().expect("the checker gives THIS only to routines with an owner")
+            }
+            Root::Global(id) => self.store.global(*id),
+            Root::Deref(pointer, ty) => match self.frame.resolved.iter().find(|known| known.0 == **pointer) {
+                Some((_, loc)) if self.store.holds_instances(*ty) => loc.clone(),
+                _ => Loc::behind(self.term(pointer), *ty),
+            },
+        }
+    }
+
+    pub fn follow(&mut self, mut loc: Loc, steps: &[Step]) -> Loc {
+        for step in steps {
+            loc = match step {
+                Step::Field(number) => self.referent(self.store.field(&loc, *number)),
+                Step::Length => self.store.length(&loc),
+                Step::Index(indices) => {
+                    let dims = if let Some(TypeKind::Array { dims, .. }) = self.store.kind(&loc) {
+                        &dims[..]
+                    } else {
+                        &[]
+                    };
+                    let mut number = index(0);
+                    for (at, term) in indices.iter().enumerate() {
+                        let extent = dims.get(at).map_or(1, |(low, high)| high - low + 1);
+                        number = number.with(BinOp::Mul, extent.into()).binary(BinOp::Add, self.term(term));
+                    }
+                    self.store.element(&loc, number)
+                }
+            };
+        }
+        loc
+    }
+
+    /// What a member stands for.
+    pub fn referent(&mut self, member: Loc) -> Loc {
+        let Some(node @ Node::Reference) = member.node() else { return member };
+        if let Some(bound) = self.bindings.get(&std::ptr::from_ref(node)) {
+            return bound.clone();
+        }
+        self.unmodelled("a VAR_IN_OUT that is used outside the call that binds it");
+        // The run has ended, so any cells of the right type will do.
+        let Shape::Typed(ty) = member.ty else { return member };
+        self.scratch(ty)
+    }
+}
