@@ -118,6 +118,8 @@ fn equation(name: &str, value: &Value) -> Option<String> {
         Value::LongReal(real) if !real.is_finite() => None,
         // A conversion can leave hours in a DATE, and more than a day in a TOD.
         Value::Time(kind, _) if kind != TimeKind::Duration => None,
+        // A TIME literal has no part of a millisecond on every target.
+        Value::Time(..) => Some(format!("{name} = {}", value.to_string().replace("T#", "LTIME#"))),
         Value::Text { .. } => None,
         _ => Some(format!("{name} = {value}")),
     }
