@@ -244,7 +244,7 @@ impl<'a> Trial<'a> {
             };
             writeln!(
                 text,
-                "{table}[{index}] = probe_at((void *)(uintptr_t)&{lvalue}, {form}_form, {width}, {capacity});"
+                "probe_at(&{table}[{index}], (void *)(uintptr_t)&{lvalue}, {form}_form, {width}, {capacity});"
             )
             .expect("a string");
         }

@@ -24,9 +24,11 @@ struct probe {
 
 static unsigned long scan;
 
-static struct probe probe_at(void *at, enum form form, size_t width, size_t capacity) {
-  struct probe probe = {(unsigned char *)at, form, width, capacity, NULL, 0, 0};
-  return probe;
+/* Inlined in thousands of calls, this would keep an optimiser busy for minutes. */
+__attribute__((noinline)) static void probe_at(struct probe *probe, void *at, enum form form, size_t width,
+                                               size_t capacity) {
+  struct probe attached = {(unsigned char *)at, form, width, capacity, NULL, 0, 0};
+  *probe = attached;
 }
 
 #include "probes.h"
