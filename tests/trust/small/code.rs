@@ -17,6 +17,8 @@ enum Feature {
     Stages,
     Reals,
     Level,
+    /// An input that is only ever compared with constants.
+    Dial,
     Writable,
     Wrapping,
     Blocks,
@@ -27,9 +29,9 @@ enum Feature {
 
 use Feature::*;
 
-const FEATURES: [Feature; 21] = [
-    Loops, Loops, Loops, Jumps, Timers, Timers, Stopwatch, Counters, Edges, Division, Array, Stages, Reals,
-    Level, Writable, Wrapping, Blocks, SecondTask, Relays, Relays, Relays,
+const FEATURES: [Feature; 23] = [
+    Dial, Dial, Loops, Loops, Loops, Jumps, Timers, Timers, Stopwatch, Counters, Edges, Division, Array,
+    Stages, Reals, Level, Writable, Wrapping, Blocks, SecondTask, Relays, Relays, Relays,
 ];
 const RELAYS: usize = 18;
 
@@ -109,7 +111,7 @@ VAR_EXTERNAL shared : {int}; flag : BOOL; END_VAR VAR wait : {side_timer}; END_V
 END_PROGRAM
 PROGRAM Main
 VAR_EXTERNAL shared : {int}; flag, command : BOOL; setpoint : Small; END_VAR
-VAR_INPUT a, b : BOOL; level : {level}; wish : Stages; analog : REAL; END_VAR
+VAR_INPUT a, b : BOOL; level : {level}; dial : INT(0..7); wish : Stages; analog : REAL; END_VAR
 VAR n : {int} := {start}; m, i, j : {int}; p, q : BOOL; x : REAL; stage : Stages; mark_time, delay : TIME; END_VAR
 VAR relay : ARRAY[0..{RELAYS}] OF BOOL; late : BOOL; END_VAR
 VAR t1 : {t1}; t2 : {t2}; count : CTUD; edge : {edge}; part : Tally; cells : ARRAY[1..{length}] OF {int}; END_VAR
@@ -287,6 +289,10 @@ END_CONFIGURATION
                 format!("({} {joint} {})", self.condition(inner), self.condition(inner))
             }
             3..=5 => format!("({} {} {})", self.number(depth), self.relation(), self.operand(0)),
+            8 | 13 if self.has(Dial) => {
+                let low = dice.below(6);
+                format!("(dial > {low} AND dial {} {})", self.relation(), low + 2)
+            }
             6 | 7 if self.has(Stages) => format!("({} = {})", dice.pick(&["stage", "wish"]), self.stage()),
             8 | 9 if self.has(Reals) => format!("({} {} 1.0)", self.real(), self.relation()),
             10 if self.has(Timers) => format!("(t1.ET {} {})", self.relation(), self.preset()),
@@ -348,6 +354,7 @@ END_CONFIGURATION
                 self.condition(0),
                 self.preset()
             ),
+            Dial => format!("IF dial > 2 AND dial < 4 THEN\n{}END_IF;\n", self.stmts(0, false)),
             Relays => format!("IF late THEN\n{}END_IF;\n", self.stmts(0, false)),
             Timers => format!("{}(IN := {when}, PT := {});\n", dice.pick(&["t1", "t1", "t2"]), self.preset()),
             Stopwatch => format!("IF {when} THEN mark_time := TIME(); END_IF;\n"),
