@@ -39,6 +39,10 @@ impl Body<'_, '_> {
                 format!("{} cannot hold this on {}", self.cx.types.describe(ty), self.cx.target.name());
             return self.cx.fail(codes::OUT_OF_RANGE.at(span, message));
         }
+        if kind == TimeKind::Duration && count * i128::from(unit) != nanos {
+            let message = format!("TIME counts whole milliseconds on {}; use LTIME", self.cx.target.name());
+            self.cx.report(codes::NARROWING.at(span, message));
+        }
         Ok(Operand::Scalar(Term::int(scalar, count), ty))
     }
 

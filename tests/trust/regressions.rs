@@ -1,6 +1,7 @@
-//! Programs that can fail, and that stc has called SAFE. Each sets `bad` when it does.
+//! Programs on which stc has been wrong. Most set `bad` when they fail.
 
 use crate::case::{Case, MISSING, Patience};
+use crate::support::Project;
 use stc::target::Target;
 use stc::verify::{Engine, Verdict};
 
@@ -92,4 +93,13 @@ fn a_pou_with_no_body_may_follow_an_address_that_is_kept_in_a_number() {
     assert_eq!(call("LWORD", "ADR(x)"), Ok(Verdict::Unknown));
     assert_eq!(call("DWORD", "view"), Ok(Verdict::Unknown));
     assert_eq!(call("DINT", "view^"), Ok(Verdict::Safe));
+}
+
+#[test]
+fn a_time_that_loses_part_of_a_millisecond_is_warned_of() {
+    let project =
+        Project::new(&[("a.st", "PROGRAM Main VAR wait : TIME; END_VAR wait := T#500us; END_PROGRAM")]);
+    let warns =
+        |target| project.stc(&["check", "a.st", "--target", target]).exits(0).stderr.contains("W0602");
+    assert!(warns("codesys") && !warns("matiec"));
 }
