@@ -18,7 +18,7 @@ const LATE: u64 = 5;
 const BEFORE_THE_CLOCK_WRAPS: u64 = 1 << 26;
 
 /// The engines that need no solver, or can do without.
-pub const WITHOUT_ESBMC: [(Engine, Patience); 7] = [
+const WITHOUT_ESBMC: [(Engine, Patience); 7] = [
     (Engine::Auto, Patience::Cheap),
     (Engine::Only(MethodKind::Ranges, 1), Patience::Cheap),
     (Engine::Only(MethodKind::Modes, 1), Patience::Cheap),
@@ -30,7 +30,7 @@ pub const WITHOUT_ESBMC: [(Engine, Patience); 7] = [
 
 const SHORT: Patience = Patience::Time(Duration::from_secs(4));
 
-pub const WITH_ESBMC: [(Engine, Patience); 6] = [
+const WITH_ESBMC: [(Engine, Patience); 6] = [
     (Engine::Auto, SHORT),
     (Engine::Esbmc, SHORT),
     (Engine::Only(MethodKind::Induction, 2), SHORT),
@@ -54,7 +54,7 @@ fn methods_with_esbmc_agree_with_brute_force() {
 }
 
 #[derive(Default)]
-pub struct Tally {
+struct Tally {
     counts: BTreeMap<String, u64>,
     contradictions: Vec<String>,
 }
@@ -73,15 +73,11 @@ impl Tally {
             }
         }
         tally.counts.iter().for_each(|(what, count)| println!("{count:>7}  {what}"));
-        tally.assert_sound();
+        assert!(tally.contradictions.is_empty(), "{}", tally.contradictions.join("\n"));
         tally
     }
 
-    pub fn assert_sound(&self) {
-        assert!(self.contradictions.is_empty(), "{}", self.contradictions.join("\n"));
-    }
-
-    pub fn count(&self, what: &str) -> u64 {
+    fn count(&self, what: &str) -> u64 {
         self.counts.get(what).copied().unwrap_or(0)
     }
 
@@ -89,7 +85,7 @@ impl Tally {
         *self.counts.entry(what.into()).or_default() += 1;
     }
 
-    pub fn judge(&mut self, case: &Case, engines: &[(Engine, Patience)]) {
+    fn judge(&mut self, case: &Case, engines: &[(Engine, Patience)]) {
         let lowered = case.lowered();
         let truth = brute_force::search(&lowered.plant().model, WATCHDOG, |_, _| {});
         self.add("programs");

@@ -52,7 +52,10 @@ fn a_witness_does_without_a_write_from_outside_if_it_can() {
     let source = "PROGRAM Main VAR count AT %MW0 : INT; END_VAR VAR ram : BOOL; END_VAR
         count := count + 1; ram := count = 40; END_PROGRAM";
     let witness = witness(source, NEVER_RAM, &[]);
-    assert_eq!((&witness["scans"], &witness["inputs"]), (&json!(40), &json!([{"from_scan": 1, "values": {}}])));
+    assert_eq!(
+        (&witness["scans"], &witness["inputs"]),
+        (&json!(40), &json!([{"from_scan": 1, "values": {}}]))
+    );
 }
 
 #[test]

@@ -29,6 +29,14 @@ pub fn properties(dice: &Dice, case: &Case, names: &[&'static str]) -> String {
     format!("properties:\n{}", lines.collect::<String>())
 }
 
+/// The lines of the main program, from one, that start with an IF or an assignment.
+fn statement_lines(source: &str) -> Vec<usize> {
+    let main = source.lines().zip(1..).skip_while(|line| !line.0.starts_with("VAR t1")).skip(1);
+    let body = main.take_while(|line| line.0 != "END_PROGRAM");
+    let is_statement = |line: &str| line.starts_with("IF") || line.contains(":=") && !line.contains(": ");
+    body.filter(|line| is_statement(line.0)).map(|line| line.1).collect()
+}
+
 impl Sightings {
     fn of(case: &Case, names: &[&'static str]) -> Self {
         let lowered = case.lowered();
@@ -61,19 +69,8 @@ impl Sightings {
                 format!("invariant, expression: \"{name} = PREV({name}) OR {}\"", self.bound(dice))
             }
             9 => {
-                let lines = case.source.lines().enumerate().skip_while(|line| !line.1.starts_with("VAR t1"));
-                let starts = lines.filter(|line| line.1.starts_with("IF") || line.1.ends_with(");"));
-                match starts.map(|line| line.0 + 1).take_while(|&line| line < self.end(case)).collect_vec()[..]
-                {
-                    [] => "termination".into(),
-                    ref lines => {
-                        format!(
-                            "assertion, location: \"{FILE}:{}\", expression: \"{}\"",
-                            dice.pick(lines),
-                            self.bound(dice)
-                        )
-                    }
-                }
+                let line = dice.pick(&statement_lines(&case.source));
+                format!("assertion, location: \"{FILE}:{line}\", expression: \"{}\"", self.bound(dice))
             }
             _ => format!(
                 "response, trigger: \"{}\", response: \"{}\", max_scans: {}, latched: {}",
@@ -83,11 +80,6 @@ impl Sightings {
                 dice.one_in(4)
             ),
         }
-    }
-
-    /// The line at which the programs end.
-    fn end(&self, case: &Case) -> usize {
-        case.source.lines().take_while(|line| !line.starts_with("CONFIGURATION")).count()
     }
 
     /// A variable, if possible one that changes.

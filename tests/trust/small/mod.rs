@@ -3,6 +3,7 @@
 
 mod claims;
 mod code;
+mod expr;
 
 use crate::case::Case;
 use crate::dice::Dice;
