@@ -10,8 +10,10 @@ use crate::model::{Cell, Model, Port, Stmt, Term, Traits, VarId, replace_cells, 
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-/// The effort spent on the indices of writes, beyond which each is taken to reach its whole array.
+/// The effort spent on the indices of writes, and the largest model that it is spent on. Beyond either, a
+/// write at a variable index is no evidence that any one element is written.
 const FUEL: u64 = 3_000_000;
+const MOST_STATEMENTS: u64 = 300_000;
 /// How many variables a stored value is followed back through.
 const MOST_SOURCES: usize = 32;
 /// How many of stc's own temporaries deep an expression is written out.
@@ -32,8 +34,8 @@ struct Write {
     last: u32,
     stride: Stride,
     guard: Option<usize>,
-    /// It belongs to the cold start.
-    starts: bool,
+    /// It shows that the scans write what it reaches, which the cold start and an unknown index do not.
+    is_evidence: bool,
 }
 
 impl Write {
@@ -71,7 +73,8 @@ impl Writes {
             writable: true,
             domain: Arc::from([]),
         };
-        let trial = indexed.then(|| Model { ports: cells.iter().map(port).collect(), ..model.clone() });
+        let trial = (indexed && model.size() <= MOST_STATEMENTS)
+            .then(|| Model { ports: cells.iter().map(port).collect(), ..model.clone() });
         let analysis = trial
             .as_ref()
             .and_then(|trial| analyse(trial, &Traits::of(trial), Precision::PLAIN, FUEL, &|| false));
@@ -94,7 +97,8 @@ impl Writes {
                 }
                 let stride = strides.as_mut().zip(cell.index.as_deref());
                 let stride = stride.map_or(Stride::ANY, |(strides, index)| strides.term(index));
-                let (cell, value, starts) = (cell.clone(), value.clone(), number < starting);
+                let is_evidence = number >= starting && (analysis.is_some() || cell.element().is_some());
+                let (cell, value) = (cell.clone(), value.clone());
                 all.entry(cell.var).or_default().push(Write {
                     cell,
                     value,
@@ -102,7 +106,7 @@ impl Writes {
                     last,
                     stride,
                     guard,
-                    starts,
+                    is_evidence,
                 });
             });
         }
@@ -120,7 +124,7 @@ impl Writes {
         Vec::from_iter(leaf.iter().map(|cell| {
             let init = initial(model, cell);
             let mut trace = Trace { writes: self, model, carriers, leaf, cell, init, seen: vec![cell.var] };
-            let writes = self.reaching(cell).filter(|write| !write.starts);
+            let writes = self.reaching(cell).filter(|write| write.is_evidence);
             let writes = writes.filter(|write| bit.is_none_or(|bit| !keeps_bit(model, write, bit)));
             most(writes.map(|write| trace.write(write)))
         }))
