@@ -73,7 +73,7 @@ impl Reading {
         };
         let parse = ParseOptions { defines: self.defines.iter().map(define).collect(), ..Default::default() };
         let plcopen = plcopen::Options { application: self.application.clone(), file_order: self.file_order };
-        let import = import::Options { parse, plcopen, skipped: Vec::new() };
+        let import = import::Options { parse, plcopen, ..import::Options::default() };
         Settings { target, libraries, import, cycle, stub_missing, ..Settings::default() }
     }
 }

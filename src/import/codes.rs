@@ -12,7 +12,7 @@ stc_grammar::codes! {
         "In a folder stc reads .st, .iecst, .il, .ld, .exp, .plcproj and TwinCAT files, and .xml files that \
          are PLCopen projects. Name any other file directly, and it is read as Structured Text.";
     INCLUDE = "E0205", "an included file cannot be found",
-        "`{#include \"name\"}` looks beside the file that holds it, and then in the current folder.";
+        "`{#include \"name\"}` looks beside the file that holds it, then in the current folder, and under `iec2c` in the `-I` folder.";
     NOT_READ = "W0206", "a file of a TwinCAT project is not read",
         "Either the .plcproj does not compile the file, or it holds no PLC code, as with a visualisation. \
          List the variables that a visualisation writes under `environment.writable`.";

@@ -41,6 +41,8 @@ pub struct Options {
     pub plcopen: plcopen::Options,
     /// Files that are passed over, even where another includes them.
     pub skipped: Vec<PathBuf>,
+    /// The last place in which `{#include}` looks.
+    pub include_folder: Option<PathBuf>,
 }
 
 /// Reads files and folders, each file once. `libraries` supply what `paths` do not declare.
@@ -56,11 +58,11 @@ pub fn load(
 pub fn load_with(
     paths: &[PathBuf],
     libraries: &[PathBuf],
-    Options { parse, plcopen, skipped }: Options,
+    Options { parse, plcopen, skipped, include_folder }: Options,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
-    let mut loader = Loader { options: parse, plcopen, ..Loader::new(sources, diagnostics) };
+    let mut loader = Loader { options: parse, plcopen, include_folder, ..Loader::new(sources, diagnostics) };
     loader.seen.extend(skipped.iter().filter_map(|path| path.canonicalize().ok()));
     paths.iter().for_each(|path| loader.path(path));
     let mut items = loader.take_items();
@@ -89,6 +91,7 @@ struct Loader<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     options: ParseOptions,
     plcopen: plcopen::Options,
+    include_folder: Option<PathBuf>,
     seen: FxHashSet<PathBuf>,
     loaded: Loaded,
     schedule: Schedule,
@@ -99,8 +102,18 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        let (options, plcopen, seen, loaded, schedule) = Default::default();
-        Self { sources, diagnostics, options, plcopen, seen, loaded, schedule, target_disputed: false }
+        let (options, plcopen, include_folder, seen, loaded, schedule) = Default::default();
+        Self {
+            sources,
+            diagnostics,
+            options,
+            plcopen,
+            include_folder,
+            seen,
+            loaded,
+            schedule,
+            target_disputed: false,
+        }
     }
 
     fn path(&mut self, path: &Path) {
@@ -185,9 +198,10 @@ impl<'a> Loader<'a> {
                 self.loaded.unit.items.push(item);
                 continue;
             };
-            let places = [folder(path).join(name), PathBuf::from(name)];
-            match places.iter().find(|place| place.is_file()) {
-                Some(found) => self.file(found, Some(span)),
+            let folders = [folder(path), Path::new("")].into_iter().chain(self.include_folder.as_deref());
+            let found = folders.map(|folder| folder.join(name)).find(|place| place.is_file());
+            match found {
+                Some(found) => self.file(&found, Some(span)),
                 None => self.diagnostics.push(codes::INCLUDE.at(span, format!("cannot find `{name}`"))),
             }
         }

@@ -89,6 +89,15 @@ fn the_library_adds_blocks_whose_c_is_in_its_headers() {
 }
 
 #[test]
+fn an_included_file_is_found_in_the_library_folder() {
+    let project = project(&configured("{#include \"counter.st\"}"), Abi::Current);
+    project.write("site/counter.st", COUNTER);
+    assert!(project.stc(&["iec2c", "plc.st"]).exits(1).stderr.contains("cannot find `counter.st`"));
+    project.stc(&["iec2c", "-I", "site", "plc.st"]).exits(0);
+    assert!(project.read("POUS.c").contains("P_body__"));
+}
+
+#[test]
 fn the_state_is_backed_up_from_files_of_single_pous() {
     let project = project(&configured(COUNTER), Abi::Current);
     assert!(project.stc(&["iec2c", "-O", "l,p,b", "plc.st"]).exits(0).stdout.contains("P.c\nP.h\n"));

@@ -5,10 +5,10 @@ mod library;
 
 use super::{Error, output};
 use clap::Parser;
-use stc::emit;
 use stc::project::{Extent, Project, Settings};
 use stc::source::Sources;
 use stc::target::Target;
+use stc::{emit, import};
 use stc_grammar::{Diagnostic, Severity, Span};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ struct Args {
     /// The source, in ST, IL or SFC
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The runtime's library: its ieclib.txt adds blocks, and its headers decide the ABI
+    /// The runtime's library: {#include} looks there, its ieclib.txt adds blocks, and its headers decide the ABI
     #[arg(short = 'I', value_name = "DIR", default_value = "lib", value_parser = folder)]
     library: PathBuf,
     /// The folder to write to
@@ -85,6 +85,7 @@ fn run(args: &Args) -> Result<(), Error> {
     let Args { without_en_eno, .. } = *args;
     let settings = Settings {
         paths: args.files.clone(),
+        import: import::Options { include_folder: Some(args.library.clone()), ..import::Options::default() },
         target: Some(Target::Matiec),
         without_en_eno,
         ..Settings::default()
