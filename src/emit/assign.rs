@@ -32,11 +32,12 @@ impl Body<'_> {
     }
 
     /// Whether C's own assignment copies one site to the other. A string behind a pointer or a reference
-    /// may be smaller than its type.
+    /// may be smaller than its type, and an instance there may be of a POU that extends its type.
     pub fn is_assignable(&self, to: crate::ir::TypeId, from: &Site) -> bool {
         let emitter = self.frame.emitter;
         match emitter.program.kind(to) {
             TypeKind::String { counted, .. } => *counted && emitter.shape(to) == emitter.shape(from.ty),
+            TypeKind::Instance(pou) => emitter.tag("", *pou).is_none(),
             _ => true,
         }
     }
@@ -48,6 +49,13 @@ impl Body<'_> {
 
     fn copy_value(&mut self, to: &Site, from: &Site) {
         let emitter = self.frame.emitter;
+        if let Some(tag) = emitter.pou_of(to.ty).and_then(|pou| emitter.tag(&to.inside(), pou)) {
+            self.out.indent("{");
+            put!(self.out, "UDINT *stc_tag = &{tag}, stc_pou = *stc_tag;");
+            to.store(self.out, &from.read());
+            self.out.line("*stc_tag = stc_pou;");
+            return self.out.close();
+        }
         let (&TypeKind::String { wide, capacity, counted }, &TypeKind::String { capacity: most, .. }, false) =
             (emitter.program.kind(to.ty), emitter.program.kind(from.ty), self.is_assignable(to.ty, from))
         else {

@@ -151,6 +151,9 @@ impl Body<'_> {
             None => {
                 put!(self.out, "{} {};", emitter.type_name(ty), site.name);
                 clear(self.out, &site);
+                if let Some(pou) = emitter.pou_of(ty) {
+                    emitter.record_pou(self.out, &site.inside(), pou);
+                }
             }
         }
         site

@@ -1,5 +1,6 @@
 //! Which routines can end in a fault, so that only the calls of those are followed by a test.
 
+use super::unbound;
 use super::usage::Usage;
 use crate::ir::{Call, Fault, Origin, Place, Program, Root, RoutineId, Stmt, StmtKind, TypeKind};
 
@@ -73,6 +74,9 @@ impl Faults {
 
     fn survey(&mut self, context: (&Program, &Usage), routine: RoutineId, body: &[Stmt], caught: bool) {
         for stmt in body {
+            if unbound::condition(context.0, context.1, routine, &stmt.kind).is_some() {
+                self.raises[routine.index()].add(Fault::NullPointer.into(), caught);
+            }
             match &stmt.kind {
                 StmtKind::Raise(fault) => self.raises[routine.index()].add((*fault).into(), caught),
                 StmtKind::CheckAccess(place) => {

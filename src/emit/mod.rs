@@ -29,6 +29,7 @@ mod support;
 mod term;
 mod text;
 mod types;
+mod unbound;
 mod usage;
 mod variable;
 

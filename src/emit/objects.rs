@@ -37,10 +37,15 @@ fn root(program: &Program, pou: PouId) -> PouId {
 }
 
 impl Emitter<'_> {
-    pub fn record_pou(&self, out: &mut Text, pou: PouId) {
-        if self.tagged.contains(&root(self.program, pou)) {
-            let path = "stc_base.".repeat(lineage(self.program, pou).count() - 1);
-            put!(out, "data__->{path}stc_pou = {};", self.pou_number(pou));
+    /// Where an instance records its POU, if it does. `prefix` leads into the instance.
+    pub fn tag(&self, prefix: &str, pou: PouId) -> Option<String> {
+        let path = "stc_base.".repeat(lineage(self.program, pou).count() - 1);
+        self.tagged.contains(&root(self.program, pou)).then(|| format!("{prefix}{path}stc_pou"))
+    }
+
+    pub fn record_pou(&self, out: &mut Text, prefix: &str, pou: PouId) {
+        if let Some(tag) = self.tag(prefix, pou) {
+            put!(out, "{tag} = {};", self.pou_number(pou));
         }
     }
 

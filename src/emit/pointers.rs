@@ -41,9 +41,7 @@ impl Body<'_> {
     }
 
     fn stop_if(&mut self, condition: &str) {
-        self.out.open(format_args!("if ({condition})"));
-        self.raise(Fault::OutOfBounds);
-        self.out.close();
+        self.raise_if(condition, Fault::OutOfBounds);
     }
 }
 

@@ -114,7 +114,7 @@ impl Emitter<'_> {
         if let Some(base) = self.program.pous[pou].base {
             put!(out, "{}_init__(&data__->stc_base, retain);", self.names.pous[base.index()]);
         }
-        self.record_pou(out, pou);
+        self.record_pou(out, "data__->", pou);
         self.own_members(pou).for_each(|index| self.initialise_member(out, pou, index));
         out.close();
     }

@@ -137,7 +137,7 @@ impl<'a> Function<'a> {
         let (emitter, routine) = (self.emitter, &self.emitter.program.routines[self.id]);
         let Some(statements) = &routine.body else { return };
         let locals = self.locals().map(|(index, local)| self.site(index, local)).collect();
-        let frame = Frame { emitter, owner: routine.owner, locals };
+        let frame = Frame { emitter, routine: Some(self.id), owner: routine.owner, locals };
         let is_written = routine.origin == Origin::User && routine.kind != RoutineKind::Generated;
         out.blank();
         if is_written {

@@ -54,6 +54,9 @@ impl<'a> Body<'a> {
         if !matches!(stmt.kind, StmtKind::Block(..) | StmtKind::Unspecified(..)) {
             self.point_back();
         }
+        if let Some(unbound) = frame.unbound(&stmt.kind) {
+            self.raise_if(&frame.term(&unbound), Fault::NullPointer);
+        }
         match &stmt.kind {
             StmtKind::Assign(place, value) => self.assign(&frame.site(place), value),
             StmtKind::If(arms, otherwise) => self.choose(arms, otherwise),
@@ -124,7 +127,8 @@ impl<'a> Body<'a> {
             emitter.require(Support::LoopBound);
             put!(self.out, "STC_UNWIND({})", bounds.get(&self.span).unwrap_or(&UNKNOWN_PASSES) + 2);
         }
-        let ending = body.first().and_then(|first| ending(first, label));
+        let first = body.first().filter(|first| self.frame.unbound(&first.kind).is_none());
+        let ending = first.and_then(|first| ending(first, label));
         match ending {
             Some(condition) => self.out.open(format_args!("while ({})", self.frame.negated(condition))),
             None => self.out.open("for (;;)"),
@@ -162,7 +166,13 @@ impl<'a> Body<'a> {
         self.out.close();
     }
 
-    pub fn raise(&mut self, fault: Fault) {
+    pub fn raise_if(&mut self, condition: &str, fault: Fault) {
+        self.out.open(format_args!("if ({condition})"));
+        self.raise(fault);
+        self.out.close();
+    }
+
+    fn raise(&mut self, fault: Fault) {
         let place =
             if self.is_written { self.frame.emitter.position(self.span) + ": " } else { String::new() };
         put!(self.out, "stc_raise(0x{:X}, {});", fault.code(), quoted((place + fault.describe()).bytes()));

@@ -3,11 +3,15 @@
 use super::emitter::Emitter;
 use super::site::{Holder, Site};
 use super::support::Support;
-use crate::ir::{BinOp, ExprKind, Place, PouId, Read, Root, Scalar, Step, Term, TypeId, TypeKind};
+use super::unbound;
+use crate::ir::{
+    BinOp, ExprKind, Place, PouId, Read, Root, RoutineId, Scalar, Step, StmtKind, Term, TypeId, TypeKind,
+};
 
 /// What the names in a routine stand for.
 pub struct Frame<'a> {
     pub emitter: &'a Emitter<'a>,
+    pub routine: Option<RoutineId>,
     pub owner: Option<PouId>,
     pub locals: Vec<Site>,
 }
@@ -15,7 +19,7 @@ pub struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// For places that start at a global.
     pub fn global(emitter: &'a Emitter<'a>) -> Self {
-        Self { emitter, owner: None, locals: Vec::new() }
+        Self { emitter, routine: None, owner: None, locals: Vec::new() }
     }
 
     pub fn site(&self, place: &Place) -> Site {
@@ -125,12 +129,26 @@ impl<'a> Frame<'a> {
     fn read(&self, read: &Read) -> String {
         match read {
             Read::Place(place) => self.load(&self.site(place)),
+            Read::Address(place) if self.is_reference(place) => {
+                format!("(ULINT)(uintptr_t){}", self.member_cell(place).cell())
+            }
             Read::Address(place) => format!("(ULINT)(uintptr_t){}", self.site(place).address()),
             Read::Clock => self.nanoseconds("__CURRENT_TIME"),
             Read::InstanceOf(pointer, pou) => {
                 format!("{}({})", self.emitter.instance_test(*pou), self.term(pointer))
             }
         }
+    }
+
+    fn is_reference(&self, place: &Place) -> bool {
+        let program = self.emitter.program;
+        let last = self.routine.and_then(|routine| unbound::references(program, routine, place).pop());
+        last.is_some_and(|last| last.steps.len() == place.steps.len())
+    }
+
+    /// The condition under which a statement would use a VAR_IN_OUT that no call has bound.
+    pub fn unbound(&self, kind: &StmtKind) -> Option<Term> {
+        unbound::condition(self.emitter.program, &self.emitter.usage, self.routine?, kind)
     }
 
     fn load(&self, site: &Site) -> String {

@@ -28,6 +28,10 @@ pub struct Usage {
     pub follows_pointers: bool,
     /// A pointer to an instance is asked for its POU somewhere.
     pub queries_instances: bool,
+    /// Some block holds a VAR_IN_OUT as a reference.
+    pub has_references: bool,
+    /// The POUs that another extends.
+    pub bases: FxHashSet<PouId>,
     /// For each routine that is called dynamically: each POU that it may be called on, and what then runs.
     pub dispatch: FxHashMap<RoutineId, Vec<(PouId, RoutineId)>>,
     /// By index: only the monitors need this routine, or this global.
@@ -37,9 +41,12 @@ pub struct Usage {
 
 impl Usage {
     pub fn new(program: &Program) -> Self {
+        let mut members = program.pous.iter().flat_map(|pou| &pou.members);
+        let has_references = members.any(|member| member.storage == Storage::Reference);
+        let bases = program.pous.iter().filter_map(|pou| pou.base).collect();
         let mut survey = Survey {
             program,
-            usage: Self::default(),
+            usage: Self { has_references, bases, ..Self::default() },
             routine: RoutineId(0),
             globals: vec![Vec::new(); program.routines.len()],
             callees: vec![Vec::new(); program.routines.len()],

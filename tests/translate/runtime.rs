@@ -78,6 +78,59 @@ fn a_pointer_that_leaves_its_object_stops_past_any_handler() {
 }
 
 #[test]
+fn an_in_out_that_no_call_has_bound_is_a_null_pointer() {
+    let uses = [
+        "level := 1;",
+        "Touch := level;",
+        "IF bound THEN Touch := 1; ELSIF level > 0 THEN Touch := 2; END_IF",
+        "WHILE level > 0 DO level := 0; END_WHILE",
+        "inner(level := level);",
+        "name := 'x';",
+    ];
+    for statement in uses {
+        let project = translated(&format!(
+            "FUNCTION_BLOCK Gauge VAR_IN_OUT level : INT; END_VAR level := 3; END_FUNCTION_BLOCK
+             FUNCTION_BLOCK Tank VAR_IN_OUT level : INT; name : STRING; END_VAR VAR bound : BOOL; inner : Gauge; END_VAR
+               METHOD Touch : INT {statement} END_METHOD
+               METHOD Guarded : BOOL Guarded := bound AND_THEN level > 0; END_METHOD
+               bound := TRUE;
+             END_FUNCTION_BLOCK
+             PROGRAM Main VAR called, idle : Tank; level, n : INT; name : STRING; END_VAR
+               called(level := level, name := name); called.Touch(); idle.Guarded();
+               __TRY idle.Touch(); __CATCH n := 1; __ENDTRY idle.Touch(); n := 2;
+             END_PROGRAM"
+        ));
+        let statements =
+            "stc_fault_hook = report; config_init__(); config_run__(0); printf(\"%d\", RES0__MAIN.N.value);";
+        assert_eq!(
+            run_main(&project, REPORT, statements),
+            "51 a.st:3: use of a null pointer;1",
+            "{statement}"
+        );
+    }
+}
+
+#[test]
+fn an_instance_that_is_assigned_keeps_its_own_methods() {
+    let project = translated(
+        "FUNCTION_BLOCK Valve VAR_INPUT n : INT; END_VAR METHOD Kind : INT Kind := 10 + n; END_METHOD END_FUNCTION_BLOCK
+         FUNCTION_BLOCK Damper EXTENDS Valve METHOD Kind : INT Kind := 20 + n; END_METHOD END_FUNCTION_BLOCK
+         FUNCTION Ask : INT VAR_INPUT given : Valve; END_VAR VAR p : POINTER TO Valve; END_VAR
+           p := ADR(given); Ask := p^.Kind();
+         END_FUNCTION
+         PROGRAM Main VAR valve1 : Valve; damper1 : Damper; p, q : POINTER TO Valve; a, b, c : INT; END_VAR
+           p := ADR(valve1); q := ADR(damper1);
+           damper1.n := 1; valve1 := q^; a := p^.Kind();
+           valve1.n := 2; q^ := valve1; b := q^.Kind();
+           c := Ask(q^);
+         END_PROGRAM",
+    );
+    let statements = "config_init__(); config_run__(0);
+        printf(\"%d %d %d\", RES0__MAIN.A.value, RES0__MAIN.B.value, RES0__MAIN.C.value);";
+    assert_eq!(run_main(&project, "", statements), "11 22 12");
+}
+
+#[test]
 fn the_runtime_supplies_bodiless_pous_and_inline_c_passes_through() {
     let project = translated(
         "FUNCTION Sense : INT VAR_INPUT channel : INT; END_VAR {external} END_FUNCTION
