@@ -21,12 +21,14 @@ const FOR_MATIEC: &str = "gcc -w -fwrapv -fsingle-precision-constant";
 struct Matiec {
     root: PathBuf,
     precompiled: Project,
+    /// What compiles MatIEC's own C.
+    compiler: &'static str,
 }
 
 impl Matiec {
     fn new() -> Self {
         let precompiled = Project::new(&[("iec_std_lib.h", "#include_next <iec_std_lib.h>\n")]);
-        let matiec = Self { root: support::matiec(), precompiled };
+        let matiec = Self { root: support::matiec(), precompiled, compiler: FOR_MATIEC };
         let header = matiec.root.join("lib/C/iec_std_lib.h").display().to_string();
         let toolchain = Toolchain::over("gcc -w -fwrapv", &matiec.root.join("lib/C"));
         toolchain.compile(&matiec.precompiled, &[&header, "-o", "iec_std_lib.h.gch"]).unwrap();
@@ -76,7 +78,7 @@ impl Matiec {
             .compare(&ours, &self.toolchain("gcc -w -fwrapv"), &is_shared)
             .map_err(|it| format!("over MatIEC's headers: {it}"))?;
         trial
-            .compare(theirs, &self.toolchain(FOR_MATIEC), &|name| is_shared(name) && compared(name))
+            .compare(theirs, &self.toolchain(self.compiler), &|name| is_shared(name) && compared(name))
             .map_err(|it| format!("MatIEC: {it}"))?;
 
         let listed = ours.read("VARIABLES.csv");
@@ -200,7 +202,8 @@ fn the_examples_and_syntax_tests_of_matiec_agree() {
 #[test]
 #[ignore = "needs MATIEC_DIR"]
 fn the_standard_blocks_agree() {
-    let matiec = Matiec::new();
+    // The only literals are in MatIEC's headers, and a runtime compiles those in double precision.
+    let matiec = Matiec { compiler: "gcc -w -fwrapv", ..Matiec::new() };
     let project = Project::new(&[("all.st", &crate::headers::every_block())]);
     let program = Subject::load(&[project.path("all.st")], |_| {}).unwrap().program;
     let blocks: Vec<_> = program
