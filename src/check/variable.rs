@@ -70,6 +70,7 @@ pub(super) fn made(name: impl AsRef<str>, ty: TypeId, section: Section, span: Sp
         retain: None,
         exposed: false,
         hidden: true,
+        debug_name: None,
         resource: None,
         span,
     }
@@ -83,6 +84,7 @@ pub(super) fn entry(name: impl AsRef<str>, block: &VarBlock, decl: &VarDecl) -> 
         retain: block.retain,
         exposed: is_exposed(&decl.attributes),
         hidden: decl.name.name.as_str().starts_with("__"),
+        debug_name: attribute(&decl.attributes, crate::desugar::DEBUG_NAME).map(Name::new),
         ..made(name, BOOL, block.section, decl.name.span)
     }
 }

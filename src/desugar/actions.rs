@@ -49,10 +49,10 @@ impl Control {
         for (name, mut causes) in self.0 {
             let span = causes.span;
             let order = scope.actions.get_index_of(&name);
-            let action = Expr::name(&Ident { name, span });
+            let action = Expr::name(&Ident { name: name.clone(), span });
             let stored = causes.remember(elapsed, scope, out);
             if let Some(order) = order {
-                let runs = scope.temporary("RUNS", Some("BOOL"), span);
+                let runs = scope.shown("RUNS", format!("{name}.Q"), span);
                 out.push(Stmt::assign(runs.clone(), any(causes.run.into_iter().chain(stored), span), span));
                 let call = Stmt::new(StmtKind::Expr(action.call(Vec::new())), span);
                 calls.push((order, Stmt::when(runs, vec![call], span)));

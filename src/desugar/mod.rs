@@ -12,9 +12,13 @@ pub use sfc::STEP_TYPE;
 
 use rustc_hash::FxHashSet;
 use stc_grammar::ast::{
-    Body, Expr, Ident, Item, Name, Pou, PouKind, Section, TypeExpr, TypeKind, Unit, VarBlock, VarDecl,
+    Attribute, Body, Expr, Ident, Item, Name, Pou, PouKind, Section, TypeExpr, TypeKind, Unit, VarBlock,
+    VarDecl,
 };
 use stc_grammar::{Diagnostic, Span};
+
+/// The attribute that gives [`crate::ir::Variable::debug_name`].
+pub const DEBUG_NAME: &str = "stc_debug_name";
 
 /// Leaves no [`Body::Il`] or [`Body::Sfc`] in the unit.
 pub fn unit(unit: &mut Unit, diagnostics: &mut Vec<Diagnostic>) {
@@ -137,6 +141,15 @@ impl Scope<'_> {
         let ty = ty.map_or(inferred, |ty| TypeExpr::named(Ident::new(ty, span)));
         self.temporaries.push(VarDecl::new(name.clone(), ty));
         Expr::name(&name)
+    }
+
+    /// A new Boolean that lasts for one call, and that a debugger shows under a name.
+    fn shown(&mut self, purpose: &str, debug_name: String, span: Span) -> Expr {
+        let flag = self.temporary(purpose, Some("BOOL"), span);
+        if let Some(declaration) = self.temporaries.last_mut() {
+            declaration.attributes.push(Attribute { name: Name::new(DEBUG_NAME), value: Some(debug_name) });
+        }
+        flag
     }
 
     fn fresh(&self, purpose: &str, span: Span) -> Ident {

@@ -99,7 +99,8 @@ fn evolve(mut transitions: Vec<Transition>, entering: Option<&Expr>, scope: &mut
     }
     let (mut leaving, mut arriving) = (Vec::new(), Vec::new());
     for Transition { priority, from, to, condition, span, .. } in in_test_order(transitions) {
-        let fires = scope.temporary("FIRES", Some("BOOL"), span);
+        let ends = [&from, &to].map(|steps| steps.iter().map(|step| &step.name).join(","));
+        let fires = scope.shown("FIRES", ends.join("->"), span);
         let (mut test, value) = match condition {
             Condition::St(_, value) => (Vec::new(), value),
             Condition::Il(lines) => il::condition(lines, scope, span),

@@ -4,7 +4,7 @@
 use super::c::iec_name;
 use super::emitter::Emitter;
 use super::locations::{area, size};
-use super::names::{is_internal, is_step, upper};
+use super::names::{is_step, is_unlisted, upper};
 use super::site::Holder;
 use super::text::{Text, put};
 use crate::ir::{GlobalId, PouId, Storage, TypeKind, Variable};
@@ -73,7 +73,9 @@ struct Path {
 
 impl Path {
     fn then(&self, name: &Name, c: &str) -> Self {
-        let iec = name.as_str().split('.').map(|part| upper(&Name::new(part))).format(".");
+        let dotted = |text: &str| text.split('.').map(|part| upper(&Name::new(part))).join(".");
+        // A transition is named by its steps, as in `A,B->C`.
+        let iec = name.as_str().split("->").map(|steps| steps.split(',').map(dotted).join(",")).join("->");
         Self { iec: format!("{}.{iec}", self.iec), c: format!("{}.{c}", self.c) }
     }
 }
@@ -113,7 +115,7 @@ impl Listing<'_> {
         let (emitter, retain) = (self.emitter, variable.retain.unwrap_or(inherited));
         let ty = &emitter.program.types[emitter.resolved(variable.ty)];
         let kind = match (&variable.storage, holder) {
-            _ if is_internal(variable) => return,
+            _ if is_unlisted(variable) => return,
             (Storage::Reference, _) => return,
             (Storage::External(_), _) => "EXT",
             (Storage::Located(address), Holder::Located) => match address.area {
@@ -146,7 +148,8 @@ impl Listing<'_> {
     fn members(&mut self, pou: PouId, path: &Path, retain: bool) {
         for (index, member) in (0..).zip(&self.emitter.program.pous[pou].members) {
             let site = self.emitter.member_cell(String::new(), pou, index);
-            self.variable(member, &path.then(&member.name, &site.cell()), &site.holder, retain);
+            let name = member.debug_name.as_ref().filter(|_| member.hidden).unwrap_or(&member.name);
+            self.variable(member, &path.then(name, &site.cell()), &site.holder, retain);
         }
     }
 }

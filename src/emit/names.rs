@@ -62,6 +62,11 @@ pub fn is_internal(variable: &Variable) -> bool {
     variable.hidden && !variable.name.is("EN") && !variable.name.is("ENO")
 }
 
+/// Whether a debugger has no use for a variable, which then needs no flags.
+pub fn is_unlisted(variable: &Variable) -> bool {
+    is_internal(variable) && variable.debug_name.is_none()
+}
+
 pub fn of_variable(variable: &Variable) -> String {
     if is_internal(variable) { own(&variable.name) } else { upper(&variable.name) }
 }

@@ -4,7 +4,7 @@ use super::Abi;
 use super::codes;
 use super::emitter::{Emitter, is_supplied};
 use super::locations::{fixed_address, pointer_name};
-use super::names::{is_internal, is_step};
+use super::names::{is_step, is_unlisted};
 use super::site::{Holder, Site};
 use super::text::{Text, put};
 use super::usage::{Object, declarer};
@@ -19,7 +19,7 @@ impl Emitter<'_> {
     fn holder(&self, object: Object, variable: &Variable) -> Holder {
         if fixed_address(variable).is_some() || self.locations.assigned.contains_key(&object) {
             Holder::Located
-        } else if is_internal(variable) || !self.has_flags(variable.ty) {
+        } else if is_unlisted(variable) || !self.has_flags(variable.ty) {
             Holder::Bare
         } else {
             Holder::Var

@@ -109,6 +109,8 @@ pub struct Variable {
     pub exposed: bool,
     /// Made by stc, not declared by the user. It is never an input and is left out of listings.
     pub hidden: bool,
+    /// What a debugger calls a hidden variable that it shows all the same, such as `Fill->Drain`.
+    pub debug_name: Option<Name>,
     /// For a global or program instance: the index of the resource that declares it.
     pub resource: Option<usize>,
     pub span: Span,
