@@ -5,6 +5,13 @@
 
 #include "accessor.h"
 
+/* Timers come in numbers, and one copy of the code is faster than a piece of it at each call. */
+#ifdef __GNUC__
+#define __stc_called static __attribute__((noinline, unused))
+#else
+#define __stc_called static inline
+#endif
+
 /* Times are computed in nanoseconds. */
 static inline LINT __stc_ns(IEC_TIMESPEC time) {
   return (LINT)((ULINT)time.tv_sec * 1000000000U + (ULINT)time.tv_nsec);
@@ -13,9 +20,11 @@ static inline IEC_TIMESPEC __stc_timespec(LINT ns) {
 #ifdef STC_UNSPLIT_TIME /* spares a solver the division */
   IEC_TIMESPEC time = {0, ns};
 #else
-  IEC_TIMESPEC time;
-  time.tv_sec = ns / 1000000000;
-  time.tv_nsec = ns % 1000000000;
+  IEC_TIMESPEC time = {0, (long)ns};
+  if ((ULINT)ns >= 1000000000U) {
+    time.tv_sec = ns / 1000000000;
+    time.tv_nsec = ns % 1000000000;
+  }
 #endif
   return time;
 }
@@ -870,7 +879,7 @@ static inline void TP_init__(TP_data__ *data__, BOOL retain) {
   __INIT_VAR(data__->START_TIME,__stc_timespec(0LL),retain)
 }
 
-static inline void TP_body__(TP_data__ *data__) {
+__stc_called void TP_body__(TP_data__ *data__) {
   if (!data__->EN.value) {
     data__->ENO.value = 0;
     return;
@@ -928,7 +937,7 @@ static inline void TON_init__(TON_data__ *data__, BOOL retain) {
   __INIT_VAR(data__->START_TIME,__stc_timespec(0LL),retain)
 }
 
-static inline void TON_body__(TON_data__ *data__) {
+__stc_called void TON_body__(TON_data__ *data__) {
   if (!data__->EN.value) {
     data__->ENO.value = 0;
     return;
@@ -986,7 +995,7 @@ static inline void TOF_init__(TOF_data__ *data__, BOOL retain) {
   __INIT_VAR(data__->START_TIME,__stc_timespec(0LL),retain)
 }
 
-static inline void TOF_body__(TOF_data__ *data__) {
+__stc_called void TOF_body__(TOF_data__ *data__) {
   if (!data__->EN.value) {
     data__->ENO.value = 0;
     return;

@@ -17,7 +17,8 @@ FUNCTION <W>LEN : INT
   {END_IF}
 END_FUNCTION
 
-(* The first KEEP characters of OUTER, all of INNER, and then OUTER without its first SKIP characters. *)
+(* The first KEEP characters of OUTER, all of INNER, and then OUTER without its first SKIP characters.
+   In translated C, runtime/support/splice.h stands for the loop. *)
 FUNCTION __<W>SPLICE : <W>STRING<SIZE>
   VAR_INPUT OUTER : <W>STRING<SIZE>; KEEP : LINT; INNER : <W>STRING<SIZE>; SKIP : LINT; END_VAR
   VAR i, source, length, head, middle, tail, total : DINT; END_VAR

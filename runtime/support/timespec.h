@@ -6,9 +6,11 @@ static inline IEC_TIMESPEC stc_timespec(LINT ns) {
 #ifdef STC_UNSPLIT_TIME /* spares a solver the division */
   IEC_TIMESPEC time = {0, ns};
 #else
-  IEC_TIMESPEC time;
-  time.tv_sec = ns / 1000000000;
-  time.tv_nsec = ns % 1000000000;
+  IEC_TIMESPEC time = {0, (long)ns};
+  if ((ULINT)ns >= 1000000000U) {
+    time.tv_sec = ns / 1000000000;
+    time.tv_nsec = ns % 1000000000;
+  }
 #endif
   return time;
 }

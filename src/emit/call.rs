@@ -2,7 +2,6 @@
 //! forced variable ignores it.
 
 use super::c::iec_name;
-use super::initial::clear;
 use super::routine::Passing;
 use super::site::{Holder, Site};
 use super::stmt::Body;
@@ -150,7 +149,7 @@ impl Body<'_> {
             Some(value) => put!(self.out, "{} {} = {value};", emitter.type_name(ty), site.name),
             None => {
                 put!(self.out, "{} {};", emitter.type_name(ty), site.name);
-                clear(self.out, &site);
+                emitter.clear(self.out, &site);
                 if let Some(pou) = emitter.pou_of(ty) {
                     emitter.record_pou(self.out, &site.inside(), pou);
                 }

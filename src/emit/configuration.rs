@@ -1,7 +1,6 @@
 //! The files of the configuration and of its resources: the globals, and the cold start.
 
 use super::emitter::Emitter;
-use super::initial::clear;
 use super::locations::pointer_name;
 use super::site::{Holder, Site};
 use super::term::Frame;
@@ -60,7 +59,7 @@ impl Emitter<'_> {
         out.open("void config_init__(void)");
         out.line("stc_fault = 0;");
         for (pointer, location) in &self.locations.all {
-            clear(out, &Site::new(Holder::Pointer, pointer, location.ty));
+            self.clear(out, &Site::new(Holder::Pointer, pointer, location.ty));
         }
         // An external takes the address of its global, so a located one must have it by then.
         let (located, others): (Vec<_>, Vec<_>) =

@@ -50,7 +50,7 @@ impl<'a> Emitter<'a> {
             options,
             printer: Printer::new(Dialect::Iec),
             names: Names::new(program, options.abi),
-            faults: Faults::new(program, &usage),
+            faults: Faults::new(program, &usage, false),
             overlaps: overlap::find(program, &locations),
             locations,
             namesakes: FxHashMap::default(),

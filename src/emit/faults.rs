@@ -1,5 +1,6 @@
 //! Which routines can end in a fault, so that only the calls of those are followed by a test.
 
+use super::loops::is_splice;
 use super::unbound;
 use super::usage::Usage;
 use crate::ir::{Call, Fault, Origin, Place, Program, Root, RoutineId, Stmt, StmtKind, TypeKind};
@@ -35,12 +36,14 @@ pub struct Faults {
 }
 
 impl Faults {
-    pub fn new(program: &Program, usage: &Usage) -> Self {
+    /// The loop of `__SPLICE` tests its indices, but only a harness keeps it.
+    pub fn new(program: &Program, usage: &Usage, is_harness: bool) -> Self {
         let count = program.routines.len();
         let mut faults = Self { raises: vec![Raises::default(); count], callers: vec![Vec::new(); count] };
         for (id, routine) in (0..).map(RoutineId).zip(&program.routines) {
             match &routine.body {
                 _ if matches!(routine.origin, Origin::Header | Origin::Included) => {}
+                _ if is_splice(routine) && !is_harness => {}
                 Some(body) => faults.survey((program, usage), id, body, false),
                 None => faults.raises[id.index()] = Fault::External.into(),
             }

@@ -47,7 +47,7 @@ impl Emitter<'_> {
             return put!(out, "{} = {value};", site.lvalue());
         }
         if self.pou_of(site.ty).is_none() {
-            clear(out, site);
+            self.clear(out, site);
         }
         self.each_instance(out, site, &|_| true, &|out, instance, pou| {
             put!(out, "{}_init__({}, {retain});", self.names.pous[pou.index()], instance.address());
@@ -124,10 +124,16 @@ impl Emitter<'_> {
             put!(out, "{}len = {};", site.inside(), characters.len());
         }
     }
-}
 
-pub fn clear(out: &mut Text, site: &Site) {
-    put!(out, "memset({}, 0, sizeof {});", site.address(), site.lvalue());
+    pub fn clear(&self, out: &mut Text, site: &Site) {
+        let (address, value) = (site.address(), site.lvalue());
+        let is_counted = matches!(self.program.kind(site.ty), TypeKind::String { counted: true, .. });
+        if is_counted && self.loop_bounds.is_none() {
+            self.require(Support::ClearText);
+            return put!(out, "stc_clear_text({address}, sizeof {value});");
+        }
+        put!(out, "memset({address}, 0, sizeof {value});");
+    }
 }
 
 fn bits(constant: &Constant) -> Bits {

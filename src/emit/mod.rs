@@ -15,6 +15,7 @@ mod initial;
 mod library;
 mod listing;
 mod locations;
+mod loops;
 mod names;
 mod objects;
 mod overlap;
@@ -85,6 +86,7 @@ pub fn translate_with_harness(
     options: &Options,
 ) -> Result<Vec<File>, Diagnostic> {
     let mut emitter = Emitter::new(plant.program, sources, options)?;
+    emitter.faults = faults::Faults::new(plant.program, &emitter.usage, true);
     emitter.loop_bounds = Some(loop_bounds.iter().copied().collect());
     let mut files = emitter.files();
     let harness =

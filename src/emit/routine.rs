@@ -1,7 +1,6 @@
 //! A routine as a C function with MatIEC's convention: inputs by value, and the rest through pointers.
 
 use super::emitter::Emitter;
-use super::initial::clear;
 use super::locations::{fixed_address, pointer_name};
 use super::names::{self, Scope};
 use super::reserved;
@@ -207,7 +206,7 @@ impl<'a> Function<'a> {
             Some(value) => site.store(out, &value),
             None => {
                 if emitter.pou_of(local.ty).is_some() {
-                    clear(out, site);
+                    emitter.clear(out, site);
                 }
                 emitter.initialise(out, site, &local.init, "0");
             }

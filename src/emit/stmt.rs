@@ -8,9 +8,6 @@ use crate::ir::{Fault, Label, Place, Stmt, StmtKind, Term};
 use rustc_hash::FxHashSet;
 use stc_grammar::{FileId, Span};
 
-/// The passes after which a harness takes a loop of unknown length for a hang.
-const UNKNOWN_PASSES: u64 = 8;
-
 pub struct Body<'a> {
     pub frame: &'a Frame<'a>,
     pub out: &'a mut Text,
@@ -19,11 +16,13 @@ pub struct Body<'a> {
     /// The source is the user's, and worth pointing back to.
     is_written: bool,
     /// The statement being written, and the line last pointed back to.
-    span: Span,
+    pub span: Span,
     line: Option<(FileId, usize)>,
     /// The block that ends the function, and the loop that a C `break` leaves.
     last_block: Option<Label>,
-    innermost_loop: Option<Label>,
+    pub innermost_loop: Option<Label>,
+    /// The variables that the loop being written has found not to be forced.
+    pub unforced: Vec<String>,
     left: FxHashSet<Label>,
     /// The open `__TRY` bodies: the number of each, and whether anything goes to its handler.
     handlers: Vec<(usize, bool)>,
@@ -32,8 +31,21 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(frame: &'a Frame<'a>, out: &'a mut Text, exit: &'a [String], is_written: bool) -> Self {
-        let (span, line, last_block, innermost_loop, left, handlers, tries) = Default::default();
-        Self { frame, out, exit, is_written, span, line, last_block, innermost_loop, left, handlers, tries }
+        let (span, line, last_block, innermost_loop, unforced, left, handlers, tries) = Default::default();
+        Self {
+            frame,
+            out,
+            exit,
+            is_written,
+            span,
+            line,
+            last_block,
+            innermost_loop,
+            unforced,
+            left,
+            handlers,
+            tries,
+        }
     }
 
     /// If `may_return`, only `exit` follows the statements.
@@ -44,11 +56,13 @@ impl<'a> Body<'a> {
         self.all(statements);
     }
 
-    fn all(&mut self, statements: &[Stmt]) {
-        statements.iter().for_each(|stmt| self.statement(stmt));
+    pub fn all(&mut self, statements: &[Stmt]) {
+        for (index, stmt) in statements.iter().enumerate() {
+            self.statement(stmt, statements[..index].last());
+        }
     }
 
-    fn statement(&mut self, stmt: &Stmt) {
+    fn statement(&mut self, stmt: &Stmt, previous: Option<&Stmt>) {
         let frame = self.frame;
         self.span = stmt.span;
         if !matches!(stmt.kind, StmtKind::Block(..) | StmtKind::Unspecified(..)) {
@@ -58,13 +72,13 @@ impl<'a> Body<'a> {
             self.raise_if(&frame.term(&unbound), Fault::NullPointer);
         }
         match &stmt.kind {
-            StmtKind::Assign(place, value) => self.assign(&frame.site(place), value),
+            StmtKind::Assign(place, value) => self.assign(&self.destination(frame.site(place)), value),
             StmtKind::If(arms, otherwise) => self.choose(arms, otherwise),
             StmtKind::Block(label, inner) => {
                 self.all(inner);
                 self.land(*label);
             }
-            StmtKind::Loop(label, inner) => self.repeat(*label, inner),
+            StmtKind::Loop(label, inner) => self.repeat(*label, inner, previous),
             StmtKind::Break(label) if self.innermost_loop == Some(*label) => self.out.line("break;"),
             StmtKind::Break(label) if self.last_block == Some(*label) => self.leave(),
             StmtKind::Break(label) => {
@@ -121,28 +135,7 @@ impl<'a> Body<'a> {
         self.out.close();
     }
 
-    fn repeat(&mut self, label: Label, body: &[Stmt]) {
-        let emitter = self.frame.emitter;
-        if let Some(bounds) = &emitter.loop_bounds {
-            emitter.require(Support::LoopBound);
-            put!(self.out, "STC_UNWIND({})", bounds.get(&self.span).unwrap_or(&UNKNOWN_PASSES) + 2);
-        }
-        let first = body.first().filter(|first| self.frame.unbound(&first.kind).is_none());
-        let ending = first.and_then(|first| ending(first, label));
-        match ending {
-            Some(condition) => self.out.open(format_args!("while ({})", self.frame.negated(condition))),
-            None => self.out.open("for (;;)"),
-        }
-        emitter.require(Support::Loop);
-        self.out.line("STC_PASS();");
-        let outer = self.innermost_loop.replace(label);
-        self.all(&body[usize::from(ending.is_some())..]);
-        self.innermost_loop = outer;
-        self.out.close();
-        self.land(label);
-    }
-
-    fn land(&mut self, label: Label) {
+    pub fn land(&mut self, label: Label) {
         if self.left.remove(&label) {
             put!(self.out, "stc_after{}:;", label.0);
         }
@@ -223,12 +216,4 @@ impl<'a> Body<'a> {
         self.out.line("#undef SetFbVar");
         self.out.line(";");
     }
-}
-
-/// The condition of a statement that does nothing but end this loop.
-fn ending(stmt: &Stmt, label: Label) -> Option<&Term> {
-    let StmtKind::If(arms, otherwise) = &stmt.kind else { return None };
-    let [(condition, arm)] = arms.as_slice() else { return None };
-    let leaves = matches!(arm.as_slice(), [Stmt { kind: StmtKind::Break(left), .. }] if *left == label);
-    (leaves && otherwise.is_empty()).then_some(condition)
 }

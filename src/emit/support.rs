@@ -11,6 +11,8 @@ pub enum Support {
     Checks,
     CountedText,
     EndedText,
+    ClearText,
+    Splice,
     Pointers,
     Overlap,
 }
@@ -25,6 +27,8 @@ impl Support {
             Self::Checks => include_str!("../../runtime/support/checks.h"),
             Self::CountedText => include_str!("../../runtime/support/counted_text.h"),
             Self::EndedText => include_str!("../../runtime/support/ended_text.h"),
+            Self::ClearText => include_str!("../../runtime/support/clear_text.h"),
+            Self::Splice => include_str!("../../runtime/support/splice.h"),
             Self::Overlap => include_str!("../../runtime/support/overlap.h"),
             Self::Pointers => include_str!("../../runtime/support/pointers.h"),
         }

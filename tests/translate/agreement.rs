@@ -45,6 +45,11 @@ fn pointers_unions_and_strings() {
 }
 
 #[test]
+fn strings_cut_and_joined_anywhere() {
+    agrees("splices");
+}
+
+#[test]
 fn names_that_c_has_taken() {
     agrees("names");
 }

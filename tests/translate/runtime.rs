@@ -46,6 +46,45 @@ fn a_forced_variable_keeps_its_value_and_retained_ones_are_flagged() {
 }
 
 #[test]
+fn a_variable_that_a_loop_writes_can_be_forced() {
+    let project = translated(
+        "PROGRAM P VAR i, sum, last : INT; END_VAR
+           FOR i := 1 TO 4 DO sum := sum + i; last := sum; END_FOR;
+         END_PROGRAM",
+    );
+    assert!(project.read("POUS.c").contains("data__->SUM.value = "));
+    let statements = "config_init__(); config_run__(0); printf(\"%d \", RES0__P.LAST.value);
+        RES0__P.SUM.flags = __IEC_FORCE_FLAG; RES0__P.SUM.value = 7; config_run__(1);
+        printf(\"%d %d\", RES0__P.SUM.value, RES0__P.LAST.value);";
+    assert_eq!(run_main(&project, "", statements), "10 7 7");
+}
+
+#[test]
+fn a_debugger_finds_the_transitions_and_actions_of_a_chart() {
+    let project = translated(
+        "PROGRAM P VAR n : INT; END_VAR
+           INITIAL_STEP Idle: END_STEP
+           TRANSITION FROM Idle TO (Fill, Stir) := TRUE; END_TRANSITION
+           STEP Fill: Count(N); END_STEP
+           STEP Stir: END_STEP
+           TRANSITION FROM (Fill, Stir) TO Idle := n >= 2; END_TRANSITION
+           ACTION Count: n := n + 1; END_ACTION
+         END_PROGRAM",
+    );
+    let listing = project.read("VARIABLES.csv");
+    let [start, end, action] = [".IDLE->FILL,STIR", ".FILL,STIR->IDLE", ".COUNT.Q"].map(|name| {
+        let mut rows = listing.lines().map(|row| row.split(';').collect::<Vec<_>>());
+        let row = rows.find(|row| row.get(2).is_some_and(|path| path.ends_with(name))).expect(name);
+        format!("RES0__P.{}.value", row[3].rsplit('.').next().unwrap())
+    });
+    let statements = format!(
+        "config_init__();
+         for (int tick = 0; tick < 3; tick++) {{ config_run__(tick); printf(\"%d%d%d \", {start}, {action}, {end}); }}"
+    );
+    assert_eq!(run_main(&project, "", &statements), "110 010 001 ");
+}
+
+#[test]
 fn an_uncaught_fault_goes_to_the_hook_and_stops_the_scans() {
     let project =
         translated("PROGRAM P VAR n : INT := 2; q : INT; END_VAR\nn := n - 1;\nq := 6 / n;\nEND_PROGRAM");
