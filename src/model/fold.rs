@@ -1,21 +1,29 @@
 //! Constant and copy propagation. After every scan, each variable has the value that it had before folding.
 
-use super::{Cell, Label, Model, Stmt, Term, VarId, as_var, reads, replace_cells, subterms, walk, written};
+use super::{
+    Cell, Label, Model, SiteId, Stmt, Term, VarId, as_var, reads, replace_cells, subterms, walk, written,
+};
 use crate::ir::{BinOp, ExprKind, Scalar, UnOp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What may be put in place of a variable.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Folding {
+#[derive(Clone, Copy)]
+pub enum Folding<'a> {
     /// Only what is no dearer to run: constants and other variables.
     Copies,
     /// Small conditions and sums too, so that a condition shows an analysis what it compares.
-    Expressions,
+    ///
+    /// A short loop of known length over an array is also unrolled, so that the elements can be told
+    /// apart, unless its site is one of these and its passes must be counted.
+    Expressions(&'a dyn Fn(SiteId) -> bool),
 }
 
 /// The most nodes in an expression that is put in place of a variable.
 const LARGEST_DEFINITION: usize = 24;
 const ROUNDS: usize = 4;
+/// The most passes of one loop, and the most statements in all, that are unrolled.
+const MOST_PASSES: usize = 65;
+const MOST_UNROLLED: usize = 20_000;
 
 pub fn fold(model: &mut Model, folding: Folding) {
     let mut constants_before = None;
@@ -29,6 +37,7 @@ pub fn fold(model: &mut Model, folding: Folding) {
             facts: vec![None; model.vars.len()],
             last_write: vec![0; model.vars.len()],
             now: 0,
+            unrolled: 0,
             undo: Vec::new(),
             broken: FxHashSet::default(),
             constant,
@@ -61,7 +70,8 @@ struct Fact {
 
 struct Folder<'a> {
     model: &'a Model,
-    folding: Folding,
+    folding: Folding<'a>,
+    unrolled: usize,
     constant: Vec<bool>,
     facts: Vec<Option<Fact>>,
     last_write: Vec<u32>,
@@ -102,7 +112,7 @@ impl Folder<'_> {
         }
         let mut size = 0;
         subterms(value, &mut |_| size += 1);
-        self.folding == Folding::Expressions
+        matches!(self.folding, Folding::Expressions(_))
             && size <= LARGEST_DEFINITION
             && (value.ty == Scalar::Bool || is_affine(value))
     }
@@ -141,6 +151,7 @@ impl Folder<'_> {
             }
             Stmt::If(condition, then, otherwise) => self.branch(condition, then, otherwise, out),
             Stmt::Block(label, body) => self.block(*label, body, out),
+            Stmt::Loop(label, site, body) if self.unroll(*label, *site, body, out) => {}
             Stmt::Loop(label, site, body) => {
                 let changed = written(body);
                 changed.iter().for_each(|&var| self.learn(var, None));
@@ -205,7 +216,42 @@ impl Folder<'_> {
     fn block(&mut self, label: Label, body: &[Stmt], out: &mut Vec<Stmt>) {
         self.broken.remove(&label);
         let mark = self.undo.len();
-        let mut body = self.list(body);
+        let body = self.list(body);
+        self.close(label, mark, body, out);
+    }
+
+    /// Emits a loop as a block of its passes, if it is one to unroll.
+    fn unroll(&mut self, label: Label, site: Option<SiteId>, body: &[Stmt], out: &mut Vec<Stmt>) -> bool {
+        let (Folding::Expressions(counted), Some(Stmt::If(test, ..))) = (self.folding, body.first()) else {
+            return false;
+        };
+        let (mut size, mut indexes) = (0, false);
+        walk(body, &mut |stmt| {
+            size += 1;
+            indexes |= stmt.target().is_some_and(|cell| cell.element().is_none());
+            stmt.terms().for_each(|term| reads(term, &mut |cell| indexes |= cell.element().is_none()));
+        });
+        if !indexes || site.is_none_or(counted) {
+            return false;
+        }
+        let (mark, mut passes) = (self.undo.len(), Vec::new());
+        for _ in 0..MOST_PASSES {
+            self.unrolled += size;
+            if self.unrolled > MOST_UNROLLED || self.term(test).as_const().is_none() {
+                break;
+            }
+            self.append(body, &mut passes);
+            if leaves(&passes) {
+                self.close(label, mark, passes, out);
+                return true;
+            }
+        }
+        self.rewind(mark);
+        false
+    }
+
+    /// Emits the folded body of a block, with the block around it only if something still breaks out.
+    fn close(&mut self, label: Label, mark: usize, mut body: Vec<Stmt>, out: &mut Vec<Stmt>) {
         if self.broken.remove(&label) {
             for var in self.rewind(mark).into_keys() {
                 self.learn(var, None);

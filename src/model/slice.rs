@@ -13,10 +13,10 @@ const EXACT_PASSES: u32 = 40;
 /// The part of a model that decides whether the wanted sites fail, folded and with its variables renumbered.
 pub fn slice(model: &Model, wanted: &dyn Fn(SiteId) -> bool) -> Model {
     let mut sliced = compact::compact(model, &relevant(model, wanted));
-    fold(&mut sliced, Folding::Expressions);
+    fold(&mut sliced, Folding::Expressions(wanted));
     sliced = compact::compact(&sliced, &relevant(&sliced, wanted));
     clock::make_relative(&mut sliced);
-    fold(&mut sliced, Folding::Expressions);
+    fold(&mut sliced, Folding::Expressions(wanted));
     compact::compact(&sliced, &relevant(&sliced, wanted))
 }
 

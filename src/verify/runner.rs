@@ -145,7 +145,8 @@ impl<'q> Runner<'q> {
                 let rounds = self.leap(inputs, round, (end - self.scans) / round);
                 patience = if rounds >= SHORTEST_LEAP { 2 * round } else { patience.saturating_mul(2) };
                 alike = 0;
-                if rounds > 0 {
+                // A leap that nothing ended leads to no state worth keeping.
+                if rounds > 0 && (end - self.scans) / round > 0 {
                     self.has_leapt = true;
                     self.path.hash = hash;
                     event(self);

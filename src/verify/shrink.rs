@@ -37,8 +37,8 @@ pub(super) fn shrink(question: &Question, timeline: &Timeline, stop: &dyn Fn() -
         shrinker.drop_stretches();
         if shrinker.best.len() <= FEW_STRETCHES {
             shrinker.drop_changes(&initial);
-            shrinker.shorten();
         }
+        shrinker.shorten();
     }
     shrinker.limit = shrinker.runner.work + WORK;
     let matters = (0..initial.len()).map(|port| shrinker.matters(port, initial[port])).collect();
@@ -157,9 +157,11 @@ impl Shrinker<'_> {
     }
 
     fn shorten(&mut self) {
-        let mut at = 0;
+        let (mut at, total) = (0, length(&self.best));
         while at + 1 < self.best.len() {
-            let mut too_short = 0;
+            // Among many stretches, only one that is a large part of the run is worth the work.
+            let is_minor = self.best.len() > FEW_STRETCHES && self.best[at].scans < total / 16;
+            let mut too_short = if is_minor { self.best[at].scans } else { 0 };
             while at + 1 < self.best.len() && too_short + 1 < self.best[at].scans && self.has_work() {
                 let mut timeline = self.best.clone();
                 timeline[at].scans = too_short + (timeline[at].scans - too_short) / 2;

@@ -53,7 +53,7 @@ pub(super) struct Search {
     nodes: Vec<Node>,
     /// The nodes whose burst is not over.
     fresh: Vec<(usize, u32)>,
-    /// Plans that ran out of work while taking a counter further than ever, each from where it got to.
+    /// Plans that ran out of work while finding something new or taking a counter further than ever, each from where it got to.
     unfinished: Vec<Leg>,
     /// The work spent on those, less the work spent on all others.
     lead: i64,
@@ -203,7 +203,8 @@ impl Search {
         };
         runner.work += 50 + 20 * plan.stretches.len() as u64;
         // Most plans get little work, and a few get much.
-        let allowance = (200 * (question.code.size() as u64 + 10)) << rng.u32(1..).trailing_zeros();
+        let round = question.model.hyperperiod.min(16) * (question.code.size() as u64 + 10);
+        let allowance = (100 * round) << (rng.u32(1..).trailing_zeros() / 2);
         Leg { node, plan, allowance, stretches: 0 }
     }
 
@@ -223,7 +224,7 @@ impl Search {
         } else {
             plan.stretches.len()
         };
-        let mut lap = None;
+        let (mut lap, fresh) = (None, self.fresh.len());
         for (inputs, scans) in unfold(&plan, horizon.saturating_sub(start.scans)).take(most) {
             let began = runner.scans;
             leg.stretches += 1;
@@ -239,7 +240,7 @@ impl Search {
                 Err(Cut::Halted(_)) => return None,
                 Err(Cut::OutOfWork) => {
                     if (plan.repeats || plan.stretches.len() == 1)
-                        && self.sets_record(question, runner)
+                        && (self.sets_record(question, runner) || self.fresh.len() > fresh)
                         && self.keep(runner, &leg, false)
                     {
                         self.unfinished.push(Leg {
@@ -266,7 +267,12 @@ impl Search {
     /// Whether a counter is further from zero than at the end of any plan before.
     fn sets_record(&mut self, question: &Question, runner: &Runner) -> bool {
         let mut is_record = false;
-        for &id in &question.traits.state {
+        for &id in question
+            .traits
+            .state
+            .iter()
+            .filter(|&&id| question.model.clocks.iter().all(|clock| clock.0 != id))
+        {
             let (ty, bits) = (question.model.vars[id].ty(), runner.machine.slots[question.code.slot(id, 0)]);
             let size = if ty.is_float() {
                 ty.to_float(bits).abs().to_bits().into()
