@@ -4,7 +4,7 @@
 //! not matter. Moving the origin to the present leaves counters that a finite search or a range can
 //! bound. The arithmetic wraps just as it did, so nothing is assumed about the clock.
 
-use super::{Cell, Model, Stmt, Term, VarId, subterms, walk};
+use super::{Cell, Model, Stmt, Term, VarId, reads, subterms, walk};
 use crate::ir::{BinOp, Bits, ExprKind, Scalar};
 use crate::value::Notation;
 
@@ -13,7 +13,8 @@ pub(super) fn make_relative(model: &mut Model) {
         let Some(stamps) = stamps(model, clock, step) else { continue };
         let ty = model.vars[clock].ty();
         // Ticks can be related to counts of scans, but a variable preset is better compared in its own unit.
-        let (unit, per_tick) = if compares_variables(model, ty) { (1, step) } else { (step, 1) };
+        let (unit, per_tick) =
+            if compares_variables(model, ty) && !counts(model, &stamps) { (1, step) } else { (step, 1) };
         let ages = Ages { clock, unit, stamps: &stamps };
         model.body = ages.list(&model.body);
         model.clocks.retain(|entry| entry.0 != clock);
@@ -32,6 +33,20 @@ pub(super) fn make_relative(model: &mut Model) {
             }
         }
     }
+}
+
+/// Whether any integer but a stamp is computed from itself.
+fn counts(model: &Model, stamps: &[bool]) -> bool {
+    let mut found = false;
+    walk(&model.body, &mut |stmt| {
+        if let Stmt::Assign(target, value) = stmt
+            && value.ty.is_integer()
+            && !stamps[target.var.index()]
+        {
+            reads(value, &mut |cell| found |= cell.var == target.var);
+        }
+    });
+    found
 }
 
 fn compares_variables(model: &Model, ty: Scalar) -> bool {

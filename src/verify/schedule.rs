@@ -134,7 +134,7 @@ impl Board<'_, '_> {
 struct Bench {
     question: Arc<Question>,
     guarded: bool,
-    methods: Vec<Box<dyn Method>>,
+    methods: Vec<(MethodKind, Box<dyn Method>)>,
 }
 
 struct Lane<'a, 'p> {
@@ -155,7 +155,7 @@ impl<'a, 'p> Lane<'a, 'p> {
 
     fn bench(&self, task: usize, guarded: bool) -> Bench {
         let question = self.board.plan.question(&self.board.plan.tasks[task], guarded, self.board.session);
-        Bench { question, guarded, methods: self.kinds.iter().map(|kind| kind.start()).collect() }
+        Bench { question, guarded, methods: self.kinds.iter().map(|&kind| (kind, kind.start())).collect() }
     }
 
     fn run(&mut self, rounds: std::ops::Range<u32>) {
@@ -196,9 +196,11 @@ impl<'a, 'p> Lane<'a, 'p> {
             session: board.session,
             stop: &stop,
         };
+        // Exploration gives the shortest witness, but if it does not end at once the others are quicker.
+        bench.methods.sort_by_key(|method| round > 0 && method.0 == MethodKind::Explore);
         let mut at = 0;
         while at < bench.methods.len() && !stop() {
-            let method = &mut bench.methods[at];
+            let method = &mut bench.methods[at].1;
             let mut retire = false;
             match method.attempt(&bench.question, &effort) {
                 Finding::Proved(credit) => drop(progress.proof.set(credit)),

@@ -39,7 +39,7 @@ pub(super) fn open(model: &mut Model, store: &Store, starting: usize) -> Result<
     let mut inputs = Vec::new();
     let (mut snapshots, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
     let mut cold = None;
-    for Candidate { part: Part { name, loc, place, .. }, rule } in candidates {
+    for Candidate { part: Part { name, loc, place, variable, .. }, rule } in candidates {
         let (cell, value) = (store.cell(&loc), store.read(&loc));
         let ty = value.ty;
         let init = value.eval(&|cell: &Cell| model.vars[cell.var].init[cell.element().unwrap_or(0) as usize]);
@@ -56,7 +56,10 @@ pub(super) fn open(model: &mut Model, store: &Store, starting: usize) -> Result<
         let Some(notation) = store.notation(&loc).filter(|_| role != Role::State) else { continue };
         // What keeps its value may keep one from outside the domain.
         let keeps_others = role == Role::Writable && stored == Stored::Other;
-        let domain = if keeps_others { Vec::new() } else { domain(store, loc.ty, ty.to_int(init)) };
+        // A terminal or a fieldbus delivers any bits, whatever type they are declared as.
+        let is_wired = variable.is_some_and(|var| matches!(var.storage, Storage::Located(_)));
+        let domain =
+            if keeps_others || is_wired { Vec::new() } else { domain(store, loc.ty, ty.to_int(init)) };
         let mut port = Port {
             input: inputs.len(),
             var: cell.var,
