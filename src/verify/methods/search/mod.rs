@@ -21,6 +21,7 @@ const MOST_BYTES: usize = 32 << 20;
 const MOST_STRETCHES: u64 = 1 << 22;
 /// Plans that are tried at once from a state in which a branch was first taken.
 const BURST: u32 = 24;
+const MOST_STEPS_BACK: usize = 3;
 /// Each value of a counter up to this is new; above it, each power of two.
 const SMALL_COUNT: i128 = 32;
 
@@ -40,6 +41,7 @@ struct Node {
 }
 
 /// A plan being followed from a node.
+#[derive(Clone)]
 struct Leg {
     node: usize,
     plan: Plan,
@@ -57,6 +59,8 @@ pub(super) struct Search {
     unfinished: Vec<Leg>,
     /// The work spent on those, less the work spent on all others.
     lead: i64,
+    /// The scans of the present plan in which a branch was first taken.
+    firsts: Vec<u64>,
     records: FxHashMap<VarId, u128>,
     planner: Planner,
     outcomes: Vec<u8>,
@@ -92,13 +96,16 @@ impl Method for Search {
             allowance: effort.work / 8,
             stretches: 0,
         };
-        let mut found = self.follow(question, &mut runner, idle, horizon);
+        let mut found = self.follow(question, &mut runner, idle.clone(), horizon);
+        self.step_back(&mut runner, idle);
         while found.is_none() && runner.work < effort.work && !(effort.stop)() {
             let (before, resumed) = (runner.work, (self.lead <= 0).then(|| self.unfinished.pop()).flatten());
             let sign = if resumed.is_some() { 1 } else { -1 };
             let mut leg = resumed.unwrap_or_else(|| self.new_leg(question, &mut runner, &mut rng));
             leg.allowance = leg.allowance.min(effort.work / 2).min(20_000_000);
+            let taken = leg.clone();
             found = self.follow(question, &mut runner, leg, horizon);
+            self.step_back(&mut runner, taken);
             self.lead += sign * (runner.work - before) as i64;
         }
         self.seed = rng.get_seed();
@@ -264,6 +271,27 @@ impl Search {
         None
     }
 
+    /// Keeps the state just before each of the last scans that took a new branch, which may have been the
+    /// one scan in which other inputs would have failed.
+    fn step_back(&mut self, runner: &mut Runner, mut leg: Leg) {
+        let start = self.nodes[leg.node].clone();
+        for scan in std::mem::take(&mut self.firsts)
+            .into_iter()
+            .rev()
+            .take(MOST_STEPS_BACK)
+            .filter(|&scan| scan > start.scans + 1)
+        {
+            runner.restore(&start.state, start.scans);
+            let way: Vec<_> = unfold(&leg.plan, scan - 1 - start.scans).collect();
+            let arrived =
+                way.iter().all(|&(inputs, scans)| runner.hold(inputs, scans, u64::MAX, &mut |_| {}).is_ok());
+            leg.stretches = way.len() as u64;
+            if arrived {
+                self.keep(runner, &leg, true);
+            }
+        }
+    }
+
     /// Whether a counter is further from zero than at the end of any plan before.
     fn sets_record(&mut self, question: &Question, runner: &Runner) -> bool {
         let mut is_record = false;
@@ -293,6 +321,7 @@ impl Search {
             question.traits.control.iter().fold(0, |mode, &var| FxBuildHasher.hash_one((mode, value(var))));
         let mut is_new = self.features.insert(mode);
         let mut promising = runner.path.is_new;
+        self.firsts.extend(promising.then_some(runner.scans));
         for &var in &question.traits.counters {
             let count = question.model.vars[var].ty().to_int(value(var));
             let is_small =
