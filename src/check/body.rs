@@ -109,7 +109,8 @@ impl<'c, 'a> Body<'c, 'a> {
     pub fn capture<T>(&mut self, lower: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<(Vec<Stmt>, T)> {
         let outer = std::mem::take(&mut self.out);
         let result = lower(self);
-        let captured = std::mem::replace(&mut self.out, outer);
+        let mut captured = std::mem::replace(&mut self.out, outer);
+        captured.shrink_to_fit();
         Ok((captured, result?))
     }
 

@@ -198,6 +198,7 @@ impl<'a> Checker<'a> {
             self.var_mut(var).companion = (!hidden.is_empty()).then_some(self.pous[pou].members.len() as u32);
             self.pous[pou].members.extend(hidden);
         }
+        self.pous[pou].members.shrink_to_fit();
         if is_block {
             self.pou_info_mut(pou).enable = self.find_enable(&self.pous[pou].members);
         }

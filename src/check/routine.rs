@@ -55,8 +55,10 @@ impl<'a> Checker<'a> {
     ) -> Checked<()> {
         let mut body = Body::new(self, self.routine_info(routine).scope, self.routines[routine].span);
         let outcome = lower(&mut body);
-        let Body { out, temporaries, .. } = body;
+        let Body { mut out, temporaries, .. } = body;
         self.routines[routine].locals.extend(temporaries);
+        out.shrink_to_fit();
+        self.routines[routine].locals.shrink_to_fit();
         self.routines[routine].body = Some(out);
         self.failed |= outcome.is_err();
         outcome

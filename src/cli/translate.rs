@@ -93,6 +93,7 @@ fn c_files(args: &Args, project: &mut Project) -> Result<Vec<emit::File>, Error>
     let spec = (args.harness || args.props.is_some()).then(|| project.require_spec());
     let program = project.program(Extent::Everything);
     let program = args.source.review(project, program)?;
+    release_syntax(project);
     let abi = match args.abi {
         Abi::Current => emit::Abi::Current,
         Abi::Legacy => emit::Abi::Legacy,
@@ -106,6 +107,13 @@ fn c_files(args: &Args, project: &mut Project) -> Result<Vec<emit::File>, Error>
     files.extend(emit::library(abi));
     super::abandon(program);
     Ok(files)
+}
+
+/// Frees the syntax tree, so that the C of a large project fits in the memory that it had.
+fn release_syntax(project: &mut Project) {
+    project.unit = Default::default();
+    // glibc maps new pages for every buffer larger than the largest that it has unmapped.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
 }
 
 fn with_harnesses(

@@ -41,7 +41,7 @@ impl Emitter<'_> {
         if !self.has_configuration() {
             return "// Programs\n\n// Variables\n\n\n// Ticktime\n0\n".into();
         }
-        let mut listing = Listing { emitter: self, out: Text::default(), rows: 0 };
+        let mut listing = Listing { emitter: self, out: Text::default().sized_for(self.sources, 3), rows: 0 };
         listing.out.line("// Programs");
         for (number, id) in self.job_instances.iter().sorted().enumerate() {
             let pou =

@@ -26,7 +26,7 @@ struct Unit<'a> {
 impl Emitter<'_> {
     /// `POUS.c`, `POUS.h`, and any files of single POUs, which `stem` names.
     pub fn pou_files(&self, stem: &mut dyn FnMut(&Name) -> String) -> Vec<(String, String)> {
-        let mut all = Code { header: Text::default(), source: Text::file() };
+        let mut all = Code { header: Text::default(), source: Text::file().sized_for(self.sources, 5) };
         let mut files = Vec::new();
         all.source.verbatim(WARNINGS);
         all.source.blank();

@@ -25,6 +25,13 @@ impl Text {
         out
     }
 
+    /// Makes room for a text that is some times as long as the sources, which spares copying it as it grows.
+    pub fn sized_for(mut self, sources: &crate::source::Sources, times: usize) -> Self {
+        let length: usize = sources.files().map(|(_, file)| file.text.len()).sum();
+        self.text.reserve((length * times).min(1 << 25));
+        self
+    }
+
     pub fn line(&mut self, line: impl Display) {
         self.text.extend(std::iter::repeat_n("  ", self.depth));
         // Writing to a string cannot fail.

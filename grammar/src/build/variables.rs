@@ -106,7 +106,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn var_decls(&mut self, declarations: Vec<Declaration>, shared: &[Attribute]) -> Vec<VarDecl> {
-        let mut vars = Vec::with_capacity(declarations.len());
+        let mut vars = Vec::with_capacity(declarations.iter().map(|it| it.names.len()).sum());
         for Declaration { names, address, spec, edge } in declarations {
             let mut attributes = self.attributes_before(names[0][0]);
             attributes.extend_from_slice(shared);
