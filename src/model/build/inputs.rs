@@ -1,9 +1,12 @@
 //! Which leaves the outside world can set. An input frozen by mistake is the easiest way to a false SAFE.
 
+use super::escapes::places;
 use super::signals::Part;
 use super::store::{At, Loc, MEMORY, Shape, Store, element_count};
 use super::writes::{Stored, Writes};
-use crate::ir::{BinOp, GlobalId, Role, Root, Scalar, Storage, TypeId, TypeKind};
+use crate::ir::{
+    self, BinOp, GlobalId, PouKind, Program, Role, Root, Scalar, Step, StmtKind, Storage, TypeId, TypeKind,
+};
 use crate::model::{Cell, Input, Model, Port, Stmt, Term, Var, VarId, codes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stc_grammar::Diagnostic;
@@ -146,6 +149,23 @@ fn domain(store: &Store, shape: Shape, init: i128) -> Vec<(i128, i128)> {
     itertools::Itertools::coalesce(ranges.into_iter(), touching).collect()
 }
 
+/// The members of global instances that some statement stores in, or passes on, by the instance's name.
+fn connected_members(program: &Program) -> FxHashSet<(GlobalId, &Step)> {
+    let mut members = FxHashSet::default();
+    for routine in &program.routines {
+        ir::walk(routine.body.as_deref().unwrap_or_default(), &mut |stmt| {
+            // The second place of an assignment is only read.
+            let written = if matches!(stmt.kind, StmtKind::Assign(..)) { 1 } else { usize::MAX };
+            for place in places(stmt).into_iter().take(written) {
+                if let (Root::Global(id), Some(step)) = (&place.root, place.steps.first()) {
+                    members.insert((*id, step));
+                }
+            }
+        });
+    }
+    members
+}
+
 fn candidates<'p>(store: &Store<'p>) -> Result<Vec<Candidate<'p>>, Diagnostic> {
     let program = store.program;
     let mut search = Search {
@@ -164,6 +184,7 @@ fn candidates<'p>(store: &Store<'p>) -> Result<Vec<Candidate<'p>>, Diagnostic> {
         program.configuration.jobs.iter().map(|job| (job.instance, job)).collect();
     let arguments: FxHashSet<GlobalId> =
         jobs.values().flat_map(|job| job.arguments.iter().copied()).collect();
+    let mut connected = None;
     for (id, var) in (0..).map(GlobalId).zip(&program.globals) {
         let part = store.part(id);
         if let (Some(job), TypeKind::Instance(pou)) = (jobs.get(&id), program.kind(var.ty)) {
@@ -176,6 +197,17 @@ fn candidates<'p>(store: &Store<'p>) -> Result<Vec<Candidate<'p>>, Diagnostic> {
         } else if arguments.contains(&id) {
             search.visit(Part { variable: None, ..part }, Rule::Is(Role::Free));
         } else {
+            // An input of a called program that no caller connects is open, even if the program writes it.
+            if matches!(program.kind(var.ty), TypeKind::Instance(pou) if program.pous[*pou].kind == PouKind::Program)
+            {
+                let connected = connected.get_or_insert_with(|| connected_members(program));
+                for member in store.inner_parts(&part) {
+                    let is_input = member.variable.is_some_and(|var| var.section == Section::Input);
+                    if is_input && !connected.contains(&(id, &member.place.steps[0])) {
+                        search.visit(member, Rule::Is(Role::Writable));
+                    }
+                }
+            }
             search.visit(
                 part,
                 if var.section == Section::Stat { Rule::Is(Role::State) } else { Rule::WritableUnlessSet },
