@@ -302,6 +302,7 @@ impl<'a> Checker<'a> {
             self.refuse_recursion();
         }
         let program = (!self.failed).then(|| {
+            configuration.bodiless = self.names_of_bodiless();
             let mut program = Program {
                 controller: self.controller,
                 file_order: false,

@@ -2,6 +2,7 @@
 
 use super::{Constant, Place, Region, Scalar, Stmt, Type, TypeId, TypeKind, index};
 use crate::controller::Controller;
+use rustc_hash::FxHashMap;
 use stc_grammar::Span;
 use stc_grammar::ast::{Address, Name, Section};
 
@@ -221,6 +222,8 @@ pub struct Configuration {
     pub addresses: Vec<(Place, Address)>,
     /// `%IW2` is at byte 2, as in TwinCAT, and not at byte 4. It matters where addresses alias.
     pub byte_addressed: bool,
+    /// The routines whose code must come from elsewhere, each with the name by which the user knows its POU.
+    pub bodiless: FxHashMap<RoutineId, Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

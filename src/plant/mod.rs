@@ -226,17 +226,10 @@ fn lower<'p>(
 }
 
 impl Plant<'_> {
-    /// A routine as its user knows it: the POU, without what stc adds to tell its copies apart.
+    /// One of [`Self::externals`] as its user knows it: the POU, without what stc adds to tell its copies apart.
     pub fn name_of(&self, routine: RoutineId) -> String {
-        let routine = &self.program.routines[routine];
-        let mut name = routine.owner.map_or(&routine.name, |pou| &self.program.pous[pou].name).as_str();
-        while let Some((stem, added)) = name.rsplit_once("__")
-            && !stem.is_empty()
-            && (["unread", "start"].contains(&added) || added.parse::<u32>().is_ok())
-        {
-            name = stem;
-        }
-        name.trim_start_matches('_').into()
+        let recorded = self.program.configuration.bodiless.get(&routine);
+        recorded.unwrap_or(&self.program.routines[routine].name).to_string()
     }
 
     /// The names of the user's functions, blocks and programs that the configuration calls.

@@ -109,6 +109,32 @@ fn a_condition_has_the_whole_name_of_its_pou() {
 }
 
 #[test]
+fn accepting_a_name_accepts_no_pou_that_is_only_spelt_like_a_copy_of_it() {
+    let names = ["Io__1", "Io__2", "Io__start", "_Io"];
+    let project = project("", &names.map(|name| format!("{name}();")).concat(), "accept: [Io]");
+    let conditions = |more: &str| {
+        let run = project.stc(&["verify", "a.st", more, "--props", "p.yaml", "--json"]);
+        run.exits(3).json()["properties"][0]["conditions"].clone()
+    };
+    let expected = json!(names.map(|name| json!({"pou": name})));
+    assert_eq!(conditions("--stub-missing"), expected);
+    project.write(
+        "b.st",
+        names.map(|name| format!("FUNCTION {name} : INT {{external}} END_FUNCTION\n")).concat(),
+    );
+    assert_eq!(conditions("b.st"), expected);
+}
+
+#[test]
+fn the_copies_of_a_generic_block_are_one_condition() {
+    let project = project("a : Link__1<2, 3>; b : Link__1<4, 5>;", "a(); b();", "");
+    let block = "FUNCTION_BLOCK Link__1 VAR_GENERIC CONSTANT rows : INT := 1; columns : INT := 1; END_VAR";
+    project.write("b.st", format!("{block} {{external}} END_FUNCTION_BLOCK"));
+    let report = project.stc(&["verify", "a.st", "b.st", "--json"]).exits(3).json();
+    assert_eq!(report["properties"][0]["conditions"], json!([{"pou": "Link__1"}]));
+}
+
+#[test]
 fn a_pou_with_no_body_is_a_condition_of_termination_alone() {
     let project = project("", &format!("Elsewhere(x); {COUNTS}"), "accept: [elsewhere]");
     let report = project.stc(&["verify", "a.st", "--stub-missing", "--json"]).exits(3).json();

@@ -37,6 +37,7 @@ impl Checker<'_> {
         let unit = ast::Unit { items: vec![Item::Pou(special)], codesys_only: None };
         let [Item::Pou(special)] = &self.arena.alloc(unit).items[..] else { return Err(Failed) };
         let pou = self.add_pou(special, name, outer, origin);
+        self.pou_info_mut(pou).copy_of = Some(decl);
         self.names.specialised.insert((decl, numbers), self.instance_type(pou));
         Ok(self.instance_type(pou))
     }

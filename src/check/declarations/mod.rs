@@ -16,6 +16,7 @@ mod recursion;
 mod routine;
 pub mod runtime;
 mod scope;
+mod source_names;
 mod system;
 mod type_decl;
 mod types;
@@ -29,6 +30,7 @@ pub use outside_values::{choose_from_outside, chooses_from_outside};
 pub use pou::{Enable, PouInfo};
 pub use routine::RoutineInfo;
 pub use scope::{CONFIGURATION, Declared, Enumeration, Names, PROJECT, Property, Scope, ScopeId, Symbol};
+pub use source_names::without_own_prefix;
 pub use system::is_hmi_type;
 pub use type_decl::{Slot, TypeInfo};
 pub use types::{

@@ -1,6 +1,6 @@
 //! Function blocks, programs and interfaces: their members and their routines.
 
-use super::collect::attribute;
+use super::collect::{DeclId, attribute};
 use super::scope::{Property, ScopeId, Symbol};
 use super::types::{BOOL, Class, DINT};
 use super::variable::{Home, InBlock, VarId, declarations, entry, is_parameter, made, retains_all, visible};
@@ -15,6 +15,8 @@ use stc_grammar::ast::{self, Ident, Name, Section, VarDecl};
 pub struct PouInfo<'a> {
     /// `None` for a stub.
     pub syntax: Option<&'a ast::Pou>,
+    /// The generic block of which it is a specialised copy.
+    pub copy_of: Option<DeclId>,
     /// The scope around the declaration.
     outer: ScopeId,
     ty: TypeId,

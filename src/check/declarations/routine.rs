@@ -15,6 +15,8 @@ pub struct RoutineInfo<'a> {
     /// The declaration of a function, method or accessor.
     pub syntax: Option<&'a ast::Pou>,
     pub code: Option<&'a ast::Body>,
+    /// For a routine that replaces missing or unread code: the name of that code.
+    pub stands_for: Option<Name>,
     pub scope: ScopeId,
     /// Its declared locals, the parameters first.
     pub vars: Vec<VarId>,
@@ -45,6 +47,19 @@ impl<'a> Checker<'a> {
         let routine = RoutineId::push(&mut self.routines, routine);
         self.names.scopes[scope].routine = Some(routine);
         self.routine_info.push(RoutineInfo { scope, ..RoutineInfo::default() });
+        routine
+    }
+
+    /// Adds a routine that replaces the code which the user knows as `stands_for`.
+    pub fn reserve_stand_in(
+        &mut self,
+        name: &str,
+        stands_for: Name,
+        outer: ScopeId,
+        span: Span,
+    ) -> RoutineId {
+        let routine = self.reserve_routine(name, outer, span);
+        self.routine_info[routine.index()].stands_for = Some(stands_for);
         routine
     }
 

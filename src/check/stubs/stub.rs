@@ -5,7 +5,7 @@
 
 use super::missing::{StubSignature, Wanted, note_missing};
 use super::told::{tell, tell_instance};
-use crate::check::declarations::{BOOL, Class, Declarations, PROJECT, ScopeId, visible};
+use crate::check::declarations::{BOOL, Class, Declarations, PROJECT, ScopeId, visible, without_own_prefix};
 use crate::check::expressions::{Access, Named};
 use crate::check::operations::{Operand, address, field, read};
 use crate::check::{Body, Builder, Checked, Checker, Mode};
@@ -116,7 +116,7 @@ pub(super) fn stub_function(checker: &mut Checker, signature: StubSignature, spa
         return routine;
     }
     let name = unused_stub_name(checker, signature.0.as_str());
-    let id = checker.reserve_routine(&name, PROJECT, span);
+    let id = checker.reserve_stand_in(&name, without_own_prefix(&signature.0), PROJECT, span);
     let parameters = signature.1.iter().map(|(name, section, ty)| visible(name, *ty, *section, span));
     let result = signature.2.map(|ty| visible(&name, ty, Section::Var, span));
     checker.routines[id].set_signature(parameters.collect(), result);

@@ -6,7 +6,9 @@
 
 use super::reach::{Reached, globals_in_reach, names_in, pous_called_by, words, writable};
 use super::stub::unused_stub_name;
-use crate::check::declarations::{DeclId, Home, PROJECT, ScopeId, Surroundings, Symbol, VarId, made};
+use crate::check::declarations::{
+    DeclId, Home, PROJECT, ScopeId, Surroundings, Symbol, VarId, made, without_own_prefix,
+};
 use crate::check::{Body, Builder, Checked, Checker, Failed, codes};
 use crate::ir::{
     Arg, Call, Place, PouId, Routine, RoutineId, RoutineKind, StmtKind, Storage, TypeId, TypeKind,
@@ -125,7 +127,7 @@ pub fn replace_unread(checker: &mut Checker, routine: RoutineId) -> Checked<()> 
     must_carry_on(checker)?;
     let Routine { owner, span, .. } = checker.routines[routine];
     checker.unread.replaced.push((title_of(checker, routine), span));
-    let name = checker.routines[routine].name.clone();
+    let replaced = Replaced::routine(checker, routine);
     // The code of a method may call any other of its block.
     let declared =
         owner.and_then(|owner| checker.pou_info(owner).syntax).or(checker.routine_info(routine).syntax);
@@ -139,7 +141,7 @@ pub fn replace_unread(checker: &mut Checker, routine: RoutineId) -> Checked<()> 
         keep_in_outs(body, routine)?;
         let mut reached = globals_in_reach(body, seeds);
         reached.pous = pous_called_by(body.cx.for_generating(), routine).unwrap_or(reached.pous);
-        call_unread(body, name.as_str(), instance, places, reached);
+        call_unread(body, replaced, instance, places, reached);
         Ok(())
     })
 }
@@ -164,7 +166,7 @@ pub fn unread_override(checker: &mut Checker, pou: PouId, routine: RoutineId) ->
     }
     let (scope, span) = (checker.open_pou(pou)?, checker.pous[pou].span);
     let name = format!("{}__unread", checker.routines[routine].name);
-    let method = checker.reserve_routine(&name, scope, span);
+    let method = checker.reserve_stand_in(&name, checker.source_name(routine), scope, span);
     let Routine { ref locals, params, result, kind, .. } = checker.routines[routine];
     let locals = locals[..params + usize::from(result.is_some())].to_vec();
     checker.routines[method] = Routine { locals, params, result, kind, ..checker.routines[method].clone() };
@@ -221,9 +223,9 @@ pub fn simple_statement(
     let reached = globals_in_reach(body, seeds);
     let (checker, span) = (body.builder.cx.for_generating(), stmt.span);
     checker.unread.replaced.push((format!("parts of {}", title_of(checker, routine)), span));
+    let replaced = Replaced::routine(checker, routine);
     body.span = span;
-    let name = body.cx.routines[routine].name.clone();
-    call_unread(body, name.as_str(), None, places, reached);
+    call_unread(body, replaced, None, places, reached);
     Ok(())
 }
 
@@ -270,7 +272,7 @@ pub fn start_unread(body: &mut Body, var: VarId, place: Option<&Place>) -> Check
     let places = neighbours_named(body, body.cx.var(var).scope, &names);
     let reached = globals_in_reach(body, names);
     if !reached.pous.is_empty() || !reached.places.is_empty() || !places.is_empty() {
-        call_unread(body, &format!("{}__start", decl.name.name), None, places, reached);
+        call_unread(body, Replaced::start_of(&decl.name.name), None, places, reached);
     }
     place
         .into_iter()
@@ -284,14 +286,30 @@ pub fn call_as_unread(body: &mut Body, method: RoutineId, instance: &Place) {
     let reached = globals_in_reach(body, owner.map(|pou| pou.name.name.clone()).into_iter().collect());
     let (checker, span) = (body.builder.cx.for_generating(), body.builder.span);
     checker.unread.replaced.push((title_of(checker, method), span));
-    let name = body.cx.routines[method].name.clone();
-    call_unread(body, name.as_str(), None, vec![instance.clone()], reached);
+    let replaced = Replaced::routine(checker, method);
+    call_unread(body, replaced, None, vec![instance.clone()], reached);
+}
+
+/// The names of some code that a routine with no body replaces: in the IR, and as the user knows it.
+struct Replaced {
+    name: String,
+    source_name: Name,
+}
+
+impl Replaced {
+    fn routine(checker: &Checker, routine: RoutineId) -> Self {
+        Self { name: checker.routines[routine].name.to_string(), source_name: checker.source_name(routine) }
+    }
+
+    fn start_of(variable: &Name) -> Self {
+        Self { name: format!("{variable}__start"), source_name: without_own_prefix(variable) }
+    }
 }
 
 /// Calls a new routine with no body, which takes each of these places by reference, and then those that are `reached`.
 fn call_unread(
     builder: &mut Builder,
-    name: &str,
+    Replaced { name, source_name }: Replaced,
     instance: Option<Place>,
     mut places: Vec<Place>,
     reached: Reached,
@@ -300,7 +318,7 @@ fn call_unread(
     let (span, owner) = (builder.span, builder.owner.filter(|_| instance.is_some()));
     let checker = builder.cx.for_generating();
     let name = unused_stub_name(checker, &format!("{name}__unread"));
-    let routine = checker.reserve_routine(&name, PROJECT, span);
+    let routine = checker.reserve_stand_in(&name, source_name, PROJECT, span);
     let parameter = |(at, place): (usize, &Place)| Variable {
         storage: Storage::Reference,
         ..made(format!("__reached{at}"), place.ty, Section::InOut, span)
