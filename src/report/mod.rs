@@ -50,7 +50,7 @@ pub struct Report {
     pub spec: Arc<Spec>,
     pub program: Program,
     pub outcome: Outcome,
-    pub coverage: Coverage,
+    pub coverage: Option<Coverage>,
     pub time: Duration,
     pub watchdog: u64,
     /// `None` where ESBMC decided nothing.

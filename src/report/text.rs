@@ -202,9 +202,11 @@ impl<'a> Page<'a> {
             let instances = story::listed(slots.iter().map(|slot| slot.instance), ", ");
             self.heading("runs", plain, &format!("{}: {instances}", slots[0].runs));
         }
-        self.heading("reaches", plain, &story::coverage(&report.coverage));
+        if let Some(coverage) = &report.coverage {
+            self.heading("reaches", plain, &story::coverage(coverage));
+        }
         report.counts().in_words().inspect(|text| self.heading("checks", plain, text));
-        if report.outcome.inputs.is_empty() {
+        if report.outcome.has_no_inputs() {
             self.heading("inputs", plain, "none");
         }
         for (role, names) in story::inputs_by_role(&report.outcome) {

@@ -31,7 +31,7 @@ pub fn run(
     match decide(&mut project, program, records_results, options) {
         Ok(mut outcome) => {
             outcome.warnings.extend(caveats(&project));
-            let coverage = coverage(&project.unit, &outcome.reached);
+            let coverage = outcome.reached.as_ref().map(|reached| coverage(&project.unit, reached));
             Ok(CoverReport { project, outcome, coverage, time: started.elapsed() })
         }
         Err(error) => Err(Box::new((project, error))),

@@ -5,6 +5,7 @@ use crate::project::Project;
 use crate::report::{diagnostics, story};
 use crate::verify::{Decision, Error, Options, Outcome, Verdict};
 use itertools::Itertools;
+use stc_grammar::ast::Name;
 use std::time::{Duration, Instant};
 
 /// What is known of one POU.
@@ -70,13 +71,13 @@ fn merge(project: &mut Project, parts: Vec<Part>) -> Outcome {
     let assumptions = vec!["this is a library, so each POU is verified alone, as with --entry".into()];
     let mut all = Outcome { assumptions, ..Outcome::new(project.choice.controller(), properties) };
     all.lacks_places = parts.iter().any(|part| part.outcome.is_err());
+    all.reached = reached_by(&parts);
     for Part { entry, outcome, .. } in parts {
         match outcome {
             Ok(mut outcome) => {
                 all.take_places(&mut outcome);
                 all.inputs.extend(outcome.inputs);
                 all.assumptions.extend(outcome.assumptions);
-                all.reached.extend(outcome.reached);
                 all.warnings.extend(outcome.warnings.iter().map(|warning| format!("{entry}: {warning}")));
             }
             Err(reason) => all.warnings.push(format!("{entry} is not verified: {reason}")),
@@ -85,6 +86,16 @@ fn merge(project: &mut Project, parts: Vec<Part>) -> Outcome {
     all.inputs = all.inputs.into_iter().unique_by(|input| input.name.clone()).collect();
     all.assumptions = all.assumptions.into_iter().unique().collect();
     all
+}
+
+/// The POUs that the parts reach, unless the time ran out before that was known of one.
+fn reached_by(parts: &[Part]) -> Option<Vec<Name>> {
+    let reached = |part: &Part| match &part.outcome {
+        Ok(outcome) => outcome.reached.clone(),
+        // A POU that stc cannot model runs nothing. One that still waits for time has not been tried.
+        Err(_) => part.wants_more_than.is_none().then(Vec::new),
+    };
+    parts.iter().map(reached).collect::<Option<Vec<_>>>().map(|all| all.concat())
 }
 
 /// The gravest decision on a property, with the names of the POUs that are not SAFE.

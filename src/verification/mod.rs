@@ -44,7 +44,7 @@ pub fn verify(
     let used_solver = outcome.properties.iter().any(|decision| decision.method.uses_solver());
     Ok(Report {
         solver_version: options.solver.filter(|_| used_solver).and_then(Solver::version),
-        coverage: coverage(&project.unit, &outcome.reached),
+        coverage: outcome.reached.as_ref().map(|reached| coverage(&project.unit, reached)),
         spec: project.require_spec(),
         time: start.elapsed(),
         watchdog: options.watchdog,
@@ -58,7 +58,8 @@ pub fn verify(
 /// The question of a report as one C file.
 pub fn model_c(report: &Report) -> Result<String, Diagnostic> {
     // The plant that the budget had no room for must not be made now, without one.
-    if report.outcome.lacks_places && report.outcome.reached.is_empty() {
+    if report.outcome.reached.as_ref().is_none_or(|reached| report.outcome.lacks_places && reached.is_empty())
+    {
         return Ok(verify::NO_QUERY.into());
     }
     Ok(verify::model_c(&verify::settled_plant(&report.program)?, &report.spec, &report.project.sources))

@@ -322,7 +322,7 @@ impl Decider<'_> {
         let inputs =
             plant.inputs.iter().map(|input| InputSummary { name: input.name.clone(), role: input.role });
         Outcome {
-            reached: plant.reached_pous(),
+            reached: Some(plant.reached_pous()),
             inputs: inputs.collect(),
             assumptions: spec
                 .environment

@@ -32,8 +32,8 @@ pub struct Outcome {
     pub inputs: Vec<InputSummary>,
     /// What the verdicts take for granted, such as that a POU with no body returns.
     pub assumptions: Vec<String>,
-    /// The names of the user's POUs that the tasks reach.
-    pub reached: Vec<stc_grammar::ast::Name>,
+    /// The names of the user's POUs that the tasks reach. `None` if the budget ran out before there was a plant.
+    pub reached: Option<Vec<stc_grammar::ast::Name>>,
     /// Vacuity, a reachable hang that ends runs early, and the like.
     pub warnings: Vec<String>,
 }
@@ -78,6 +78,11 @@ impl Outcome {
         self.conditions.append(&mut other.conditions);
         self.conditions.sort();
         self.conditions.dedup();
+    }
+
+    /// Whether it is known that there are none. With no plant, none has been looked for.
+    pub fn has_no_inputs(&self) -> bool {
+        self.inputs.is_empty() && self.reached.is_some()
     }
 
     pub fn verdict(&self) -> Verdict {

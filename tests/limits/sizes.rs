@@ -147,6 +147,21 @@ fn with_no_time_nothing_is_safe_that_needs_a_proof() {
 }
 
 #[test]
+fn with_no_time_nothing_is_said_of_what_the_tasks_reach() {
+    // A small plant is made whatever the timeout. This one has 65,536 instances, which take seconds.
+    let block = |n: usize, rest: &str| format!("FUNCTION_BLOCK B{n} {rest} END_FUNCTION_BLOCK");
+    let leaf = block(0, "VAR_INPUT x : INT; END_VAR IF x > 0 THEN x := 100 / x; END_IF;");
+    let blocks = each(16, |n| block(n + 1, &format!("VAR a, b : B{n}; END_VAR a(); b();")));
+    let text = format!("{leaf} {blocks} {}", program("VAR b : B16; END_VAR", "b();"));
+    for command in ["verify", "cover"] {
+        let report = stc(&text, &format!("{command} --timeout 0.000001 --json")).exits(3).json();
+        assert!(report["reached"].is_null(), "{report}");
+        let shown = stc(&text, &format!("{command} --timeout 0.000001")).exits(3).stdout;
+        assert!(!shown.contains("reaches") && !shown.contains("none"), "{shown}");
+    }
+}
+
+#[test]
 fn aliases_cannot_multiply_a_property_file() {
     let names = ["x"; 2_000].join(",");
     let sum = ["x"; 2_000].join(" + ");

@@ -28,6 +28,13 @@ fn div_zero(project: &Project) -> Value {
 }
 
 #[test]
+fn with_no_time_nothing_is_said_of_what_a_library_reaches() {
+    let project = tools("Share := 100 / parts;", None);
+    let report = project.stc(&["verify", "Tools.plcproj", "--timeout", "0.000001", "--json"]).exits(3).json();
+    assert!(report["reached"].is_null(), "{report}");
+}
+
+#[test]
 fn a_library_is_verified_pou_by_pou() {
     for main in [None, Some("TcUnit.RUN();")] {
         let broken = div_zero(&tools("Share := 100 / parts;", main));

@@ -49,7 +49,10 @@ impl CoverReport {
             header.banner.(tone(entries.first().map_or(Status::Reached, |entry| entry.status))) {
                 p.eyebrow { "Branches of " (title) }
                 h1 { (tally(entries)) }
-                p.lead { "Target " (self.project.choice) ". The tasks reach " (story::coverage(&self.coverage)) "." }
+                p.lead {
+                    "Target " (self.project.choice) "."
+                    @if let Some(coverage) = &self.coverage { " The tasks reach " (story::coverage(coverage)) "." }
+                }
             }
             @for warning in &self.outcome.warnings { p.warning { strong { "Warning: " } (warning) } }
             @for entry in entries.iter().filter(|it| it.status == Status::Dormant) { (card(entry)) }

@@ -21,7 +21,7 @@ use std::time::Duration;
 pub struct CoverReport {
     pub project: Project,
     pub outcome: Outcome,
-    pub coverage: Coverage,
+    pub coverage: Option<Coverage>,
     pub time: Duration,
 }
 

@@ -58,7 +58,9 @@ impl CoverReport {
             page.heading("slowest", Style::new(), &format!("{place}: {}", entry.headline()));
         }
         page.heading("target", Style::new(), &self.project.choice.to_string());
-        page.heading("reaches", Style::new(), &story::coverage(&self.coverage));
+        if let Some(coverage) = &self.coverage {
+            page.heading("reaches", Style::new(), &story::coverage(coverage));
+        }
         let warnings = &self.outcome.warnings;
         warnings
             .iter()

@@ -18,9 +18,11 @@ pub fn section(report: &Report) -> Markup {
                 dd { (project.choice) }
                 dt { "Schedule" }
                 dd { (schedule(report)) }
-                dt { "The tasks reach" }
-                dd { (story::coverage(&report.coverage)) }
-                @if outcome.inputs.is_empty() { dt { "Inputs" } dd { "none" } }
+                @if let Some(coverage) = &report.coverage {
+                    dt { "The tasks reach" }
+                    dd { (story::coverage(coverage)) }
+                }
+                @if outcome.has_no_inputs() { dt { "Inputs" } dd { "none" } }
                 @for (role, names) in story::inputs_by_role(outcome) { (inputs(role, &names)) }
                 dt { "Assumptions" }
                 dd {

@@ -36,8 +36,8 @@ pub struct Outcome {
     pub rare: Vec<(Branch, Way)>,
     /// A run into each hang or fault that a short search has found.
     pub stops: Vec<Witness>,
-    /// The names of the user's POUs that the tasks reach.
-    pub reached: Vec<Name>,
+    /// The names of the user's POUs that the tasks reach. `None` if the budget ran out before there was a plant.
+    pub reached: Option<Vec<Name>>,
     pub warnings: Vec<String>,
 }
 
@@ -91,7 +91,7 @@ pub fn cover(
         listed(branches, plant.as_ref()).into_iter().partition(|&it| branches[it].kind.is_comparison());
     let explorer = plant.as_ref().map(|plant| Explorer::new(plant, branches));
     if let Some(explorer) = &explorer {
-        outcome.reached = explorer.plant.reached_pous();
+        outcome.reached = Some(explorer.plant.reached_pous());
         explorer.try_random_inputs(&mut ways, budget.share(2));
         outcome.stops = explorer.find_stops(&mut ways, budget.share(6));
         explorer.search(&listed, CHEAP_ROUNDS, &mut ways, budget.share(3));
