@@ -129,11 +129,13 @@ pub fn shared_place(
         }
         named => named,
     };
-    let is_unknown = |body: &Body, place: &Place| body.cx.is_stub(place.ty) != body.cx.is_stub(ty);
     // What comes from a missing library is passed as a copy.
     let is_foreign = matches!(named, Named::Stub(_) | Named::Place(..) | Named::Value(Operand::Unknown(_)));
     match named {
-        Named::Place(place, access) if !is_unknown(body, &place) => {
+        Named::Place(place, _) if body.cx.is_stub(ty) && !body.cx.is_stub(place.ty) => {
+            Ok((pointee(address(place), ty), None))
+        }
+        Named::Place(place, access) if !body.cx.is_stub_for(&place, ty) => {
             if !read_only && access.is_constant() {
                 body.admit_write(access, span)?;
             }
@@ -142,7 +144,6 @@ pub fn shared_place(
         Named::Stub(path) if path.is_pointee && !read_only => {
             body.cx.needs_missing(span, "what is written here")
         }
-        Named::Place(place, _) if body.cx.is_stub(ty) => Ok((pointee(address(place), ty), None)),
         named if read_only || is_foreign => {
             let operand = body.read(named, Some(ty), span)?;
             let is_external = operand.is_external() && !body.cx.is_stub(ty);

@@ -227,7 +227,7 @@ impl<'e> Connection<'e> {
             || self.var.is_some_and(|var| body.cx.var(var).read_only)
             || self.section == Section::Input;
         let is_foreign = match &named {
-            Named::Place(place, _) => body.cx.is_stub(place.ty) && !body.cx.is_stub(self.ty),
+            Named::Place(place, _) => body.cx.is_stub_for(place, self.ty),
             named => matches!(named, Named::Stub(_)),
         };
         let (place, mut original) = shared_place(body, named, self.ty, read_only, self.expr.span)?;

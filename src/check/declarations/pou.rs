@@ -2,7 +2,7 @@
 
 use super::collect::{DeclId, attribute};
 use super::scope::{Property, ScopeId, Symbol};
-use super::types::{BOOL, Class, DINT};
+use super::types::{BOOL, DINT};
 use super::variable::{Home, InBlock, VarId, declarations, entry, is_parameter, made, retains_all, visible};
 use crate::check::{Checked, Checker, Lazy, Work, schedule};
 use crate::ir::{
@@ -306,7 +306,12 @@ impl<'a> Checker<'a> {
     }
 
     pub fn is_stub(&self, ty: TypeId) -> bool {
-        matches!(self.types.class(ty), Class::Instance(pou) if self.pou_info(pou).syntax.is_none())
+        self.types.pou(ty).is_some_and(|pou| self.pous[pou].is_stub)
+    }
+
+    /// Whether a place has a type of a missing library, where a known type is `wanted`. Only a copy of it can be shared.
+    pub fn is_stub_for(&self, place: &ir::Place, wanted: TypeId) -> bool {
+        self.is_stub(place.ty) && !self.is_stub(wanted)
     }
 
     /// The methods, accessors and actions of a POU and of all that it extends, inherited ones first.

@@ -131,11 +131,11 @@ impl Body<'_, '_> {
 
     /// Whether a reference is given a variable of a missing library. A run binds it to a copy, and a proof knows no target.
     pub fn is_bound_as_copy(&self, named: &Named, referent: TypeId) -> bool {
-        !self.cx.is_stub(referent)
-            && match named {
-                Named::Place(original, _) => self.cx.is_stub(original.ty),
-                named => matches!(named, Named::Stub(_) | Named::Value(Operand::Unknown(_))),
-            }
+        match named {
+            Named::Place(original, _) => self.cx.is_stub_for(original, referent),
+            Named::Stub(_) | Named::Value(Operand::Unknown(_)) => !self.cx.is_stub(referent),
+            _ => false,
+        }
     }
 
     fn bind_reference(&mut self, named: Named, span: Span, value: &Expr) -> Checked<()> {
