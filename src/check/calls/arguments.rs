@@ -101,7 +101,7 @@ fn find_pin(cx: &mut Declarations, callee: &Signature, name: &Ident) -> Checked<
 /// The value that an input, or an initial value, of this type receives.
 pub fn pass(body: &mut Body, expr: &Expr, ty: TypeId) -> Checked<Value> {
     if let Some(referent) = body.cx.types.referent(ty) {
-        return body.reference_to(expr, referent).map(Value::Scalar);
+        return body.reference_to(expr, referent).map(|(pointer, _)| Value::Scalar(pointer));
     }
     if body.cx.types.is_any(ty) {
         return describe_any(body, expr, ty);

@@ -129,22 +129,11 @@ impl Body<'_, '_> {
         self.cx.fail(codes::NOT_WRITABLE.at(span, message))
     }
 
-    /// Whether a reference is given a variable of a missing library. A run binds it to a copy, and a proof knows no target.
-    pub fn is_bound_as_copy(&self, named: &Named, referent: TypeId) -> bool {
-        match named {
-            Named::Place(original, _) => self.cx.is_stub_for(original, referent),
-            Named::Stub(_) | Named::Value(Operand::Unknown(_)) => !self.cx.is_stub(referent),
-            _ => false,
-        }
-    }
-
     fn bind_reference(&mut self, named: Named, span: Span, value: &Expr) -> Checked<()> {
         match named {
             Named::Place(place, _) if let Some(mut reference) = self.reference_behind(&place) => {
                 let mark = self.out.len();
-                let named = self.designate(value, Some(place.ty))?;
-                let is_copy = self.is_bound_as_copy(&named, place.ty);
-                let pointer = self.reference_to_named(named, place.ty, value.span)?;
+                let (pointer, is_copy) = self.reference_to(value, place.ty)?;
                 self.protect_place(&mut reference, mark);
                 self.assign(reference.clone(), pointer);
                 if is_copy {

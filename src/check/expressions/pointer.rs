@@ -53,20 +53,18 @@ impl Body<'_, '_> {
         Ok(self.follow(pointee(term, to), Access::Free))
     }
 
-    /// The pointer that binds a REFERENCE TO `referent` to a variable, or to nothing.
-    pub fn reference_to(&mut self, expr: &Expr, referent: TypeId) -> Checked<Term> {
+    /// The pointer that binds a REFERENCE TO `referent` to a variable, or to nothing, and whether that is a variable of a
+    /// missing library. A run then binds it to a copy, and a proof knows no target.
+    pub fn reference_to(&mut self, expr: &Expr, referent: TypeId) -> Checked<(Term, bool)> {
         let named = self.designate(expr, Some(referent))?;
-        self.reference_to_named(named, referent, expr.span)
-    }
-
-    pub(super) fn reference_to_named(&mut self, named: Named, referent: TypeId, span: Span) -> Checked<Term> {
-        match named {
-            Named::Value(Operand::Int(0)) => Ok(Term::int(Scalar::U64, 0)),
-            named => {
-                // Nothing would copy a string of another size back, so the reference leads to that string itself.
-                let (place, original) = calls::shared_place(self, named, referent, false, span)?;
-                Ok(address(original.unwrap_or(place)))
-            }
-        }
+        let is_copy = match &named {
+            Named::Value(Operand::Int(0)) => return Ok((Term::int(Scalar::U64, 0), false)),
+            Named::Place(original, _) => self.cx.is_stub_for(original, referent),
+            Named::Stub(_) | Named::Value(Operand::Unknown(_)) => !self.cx.is_stub(referent),
+            _ => false,
+        };
+        // Nothing would copy a string of another size back, so the reference leads to that string itself.
+        let (place, original) = calls::shared_place(self, named, referent, false, expr.span)?;
+        Ok((address(original.unwrap_or(place)), is_copy))
     }
 }

@@ -52,7 +52,13 @@ fn initialise_leaf(
     leaves: Leaves,
 ) -> Checked<Constant> {
     let (mark, temporaries) = (body.out.len(), body.temporaries.len());
-    let mut value = body.folding(|body| calls::pass(body, expr, place.ty))?;
+    let lower = |body: &mut Body| match body.cx.types.referent(place.ty) {
+        Some(referent) => {
+            body.reference_to(expr, referent).map(|(pointer, is_copy)| (Value::Scalar(pointer), is_copy))
+        }
+        None => calls::pass(body, expr, place.ty).map(|value| (value, false)),
+    };
+    let (mut value, mut is_bound_to_copy) = body.folding(lower)?;
     let constant = match &value {
         _ if body.out.len() > mark => None,
         Value::Scalar(term) => term.as_const().map(Constant::Scalar),
@@ -63,16 +69,13 @@ fn initialise_leaf(
         // It is computed in a run after all, where it can overflow as any code can.
         body.out.truncate(mark);
         body.temporaries.truncate(temporaries);
-        value = body.unchecked(|body| calls::pass(body, expr, place.ty))?;
+        (value, is_bound_to_copy) = body.unchecked(lower)?;
     }
     if constant.is_none() || leaves == Leaves::All {
         body.write(place.clone(), value);
     }
-    if let (None, Some(referent)) = (&constant, body.cx.types.referent(place.ty)) {
-        let (_, named) = body.capture(|body| body.designate(expr, Some(referent)))?;
-        if body.is_bound_as_copy(&named, referent) {
-            body.emit(StmtKind::Unspecified(place.clone(), Unspecified::External));
-        }
+    if constant.is_none() && is_bound_to_copy {
+        body.emit(StmtKind::Unspecified(place.clone(), Unspecified::External));
     }
     Ok(constant.unwrap_or(under))
 }
