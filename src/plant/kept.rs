@@ -69,7 +69,7 @@ fn given_to_libraries<'p>(
 }
 
 impl Kept {
-    pub fn new(store: &Store) -> Self {
+    pub fn new(store: &Store, calls: &CallGraph) -> Self {
         let program = store.program;
         let is_abstract = |it: &Routine| it.owner.is_some_and(|pou| program.pous[pou].body.is_none());
         let mut outside: Vec<_> = RoutineId::all(&program.routines)
@@ -91,7 +91,7 @@ impl Kept {
             has_memory,
             holders,
             pous,
-            leads_out: CallGraph::new(program).leading_to(outside),
+            leads_out: calls.leading_to(outside),
             first_local: store.vars.len() as u32,
             first_local_byte: store.vars[MEMORY].init.len() as u64,
             ..Self::default()

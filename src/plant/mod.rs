@@ -39,6 +39,7 @@ pub use pointers::WILD_POINTER;
 pub use signals::{Signal, Source, Timer};
 pub use terminals::{Location, Opaque, Terminal};
 
+use crate::analysis::calls::CallGraph;
 use crate::ir::{Origin, Program, RoutineId, RoutineKind, Scalar};
 use crate::model::{Model, SiteId, Stmt, Term, VarId};
 use indexmap::IndexSet;
@@ -119,12 +120,13 @@ pub fn instantiate_within<'p>(
     reads: Reads,
     stop: &Stop,
 ) -> Result<Option<Plant<'p>>, Diagnostic> {
-    let store = Store::new(program)?;
+    let calls = CallGraph::new(program);
+    let store = Store::new(program, &calls)?;
     if stop.is_due() {
         return Ok(None);
     }
     let candidates = inputs::candidates(&store)?;
-    let (mut builder, mut start, lasting, mut tick) = lower(store, &candidates, reads, stop);
+    let (mut builder, mut start, lasting, mut tick) = lower(store, &calls, &candidates, reads, stop);
     let jobs = tick.jobs.iter().chain(tick.early.iter().map(|(_, body)| body));
     builder.limit_calls([&start, &tick.before, &tick.dispatch, &tick.after].into_iter().chain(jobs));
     let builder::Builder { mut store, sites, clocks, externals, called, last_writes, spans, writers, .. } =
@@ -188,6 +190,7 @@ pub fn instantiate_within<'p>(
 /// what instances keep. The number is that of [`Plant::lasting`].
 fn lower<'p>(
     mut store: Store<'p>,
+    calls: &CallGraph,
     candidates: &[inputs::Candidate],
     reads: Reads,
     stop: &Stop,
@@ -200,7 +203,7 @@ fn lower<'p>(
         .chain(given)
         .take_while(|_| !store.pointees.is_empty());
     let mut points_to = points_to::PointsTo::new(&store.pointees, store.vars.len(), open);
-    let mut kept = kept::Kept::new(&store);
+    let mut kept = kept::Kept::new(&store, calls);
     loop {
         let fresh = (!store.pointees.is_empty() || kept.is_possible()).then(|| store.clone());
         let mut builder = builder::Builder::new(store, points_to, kept, reads, stop.clone());

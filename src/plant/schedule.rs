@@ -1,13 +1,21 @@
 //! One tick: the tasks that are due, the monitors around them, and the advance of the clock.
 
 use super::builder::Builder;
-use super::interference::may_raise;
+use super::interference::Raisers;
 use super::store::Store;
 use crate::analysis::schedule::{self, Signal, Step, hyperperiod};
 use crate::ir::{BinOp, Bits, Expr, Job, Scalar, Task, Unspecified};
 use crate::model::{Model, Probe, Site, SiteId, SiteKind, Stmt, Term, VarId};
 use itertools::Itertools;
 use std::sync::Arc;
+
+/// The event of a task, which some jobs may raise.
+struct Event {
+    task: usize,
+    /// The variable that remembers it.
+    previous: VarId,
+    raisers: Vec<usize>,
+}
 
 /// The code of one tick, in its parts.
 pub(super) struct Tick {
@@ -84,10 +92,13 @@ impl<'p> Builder<'p> {
                 }
             }
         }
-        events.retain(|&(task, _)| {
-            program.controller.runtime().preempts && may_raise(jobs.iter(), &triggers[task])
-        });
-        let early = self.start_early(&events, &jobs, &triggers);
+        let raisers = Raisers::among(&jobs);
+        let events = events
+            .into_iter()
+            .filter(|_| program.controller.runtime().preempts)
+            .map(|(task, previous)| Event { task, previous, raisers: raisers.of(&triggers[task]) })
+            .filter(|event| !event.raisers.is_empty());
+        let early = self.start_early(&events.collect_vec());
         let after = self
             .nested(|builder| program.monitor.after_scan.into_iter().for_each(|it| drop(builder.run(it))));
         Tick { before, dispatch, jobs, early, after, due, triggers, phases }
@@ -104,19 +115,14 @@ impl<'p> Builder<'p> {
         code
     }
 
-    /// Makes [`Tick::early`]. `events` are the tasks whose event a job may raise, each with the variable that remembers it.
-    fn start_early(
-        &mut self,
-        events: &[(usize, VarId)],
-        jobs: &[Vec<Stmt>],
-        triggers: &[Vec<Stmt>],
-    ) -> Vec<(Option<usize>, Vec<Stmt>)> {
+    /// Makes [`Tick::early`].
+    fn start_early(&mut self, events: &[Event]) -> Vec<(Option<usize>, Vec<Stmt>)> {
         let configuration = &self.store.program.configuration;
         let jobs_of = |task| configuration.jobs.iter().positions(move |job| job.task == Some(task));
-        let (mut early, mut round) = (Vec::new(), events.to_vec());
+        let (mut early, mut round) = (Vec::new(), events.iter().collect_vec());
         // One event task may start another, so each further round has those that the last may have started.
         for _ in events {
-            for &(task, previous) in &round {
+            for &&Event { task, previous, .. } in &round {
                 let starts = self.store.temporary("starts", Scalar::Bool);
                 let decision = self.nested(|builder| {
                     builder.emit(Stmt::Assign(starts.into(), Term::bool(false)));
@@ -136,10 +142,11 @@ impl<'p> Builder<'p> {
                     early.push((Some(job), self.run_job(job, &configuration.jobs[job], starts)));
                 }
             }
-            let started = |other| round.iter().filter(move |it| it.0 != other).flat_map(|it| jobs_of(it.0));
-            let follows =
-                |&(task, _): &(usize, VarId)| may_raise(started(task).map(|job| &jobs[job]), &triggers[task]);
-            round = events.iter().copied().filter(follows).collect();
+            let follows = |event: &&Event| {
+                let others = round.iter().filter(|it| it.task != event.task);
+                others.flat_map(|it| jobs_of(it.task)).any(|job| event.raisers.contains(&job))
+            };
+            round = events.iter().filter(follows).collect();
         }
         early
     }

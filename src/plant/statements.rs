@@ -29,9 +29,9 @@ impl Builder<'_> {
 
     /// Lowers a statement once for each instance that its pointers may point at.
     fn by_cases(&mut self, stmt: &ir::Stmt) {
-        let mut places = outer_places(&stmt.kind).into_iter();
-        let Some((pointer, ty)) = places.find_map(|(place, _)| self.unresolved(place)) else {
-            let last_bytes = self.may_end_strings(&stmt.kind);
+        let places = outer_places(&stmt.kind);
+        let Some((pointer, ty)) = places.iter().find_map(|(place, _)| self.unresolved(place)) else {
+            let last_bytes = self.may_end_strings(places);
             self.stmt(stmt);
             return last_bytes
                 .into_iter()
@@ -50,9 +50,9 @@ impl Builder<'_> {
 
     /// The characters of strings that a statement of the user's writes by an index, each with the condition that it is
     /// the last. A string in the memory is left out, since it is checked where it is read.
-    fn may_end_strings(&mut self, kind: &StmtKind) -> Vec<(Term, Option<Loc>)> {
+    fn may_end_strings(&mut self, places: Vec<(&ir::Place, Use)>) -> Vec<(Term, Option<Loc>)> {
         let (program, mut found) = (self.store.program, Vec::new());
-        for (place, how) in outer_places(kind) {
+        for (place, how) in places {
             if let Some((Step::Index(at), steps)) = place.steps.split_last()
                 && matches!(program.scalar(place.ty), Some(Scalar::U8 | Scalar::U16))
                 && matches!(how, Use::Write | Use::Passed(..) | Use::BoundTo(_))

@@ -190,8 +190,8 @@ pub(super) fn element_count(dims: &[(i64, i64)]) -> u32 {
 }
 
 impl<'p> Store<'p> {
-    pub fn new(program: &'p Program) -> Result<Self, Diagnostic> {
-        let taken = AddressTaken::new(program, &CallGraph::new(program));
+    pub fn new(program: &'p Program, calls: &CallGraph) -> Result<Self, Diagnostic> {
+        let taken = AddressTaken::new(program, calls);
         let escaping = taken.escaping();
         let (vars, globals, pointees, retained_bytes, schedule_state, parts, regions, configured) =
             Default::default();

@@ -17,7 +17,7 @@ mod starts;
 mod stored;
 mod uses;
 
-pub(super) use starts::may_raise;
+pub(super) use starts::Raisers;
 
 use super::inputs::{Candidate, Input, InputKind};
 use super::schedule::Tick;

@@ -3,7 +3,9 @@
 use super::uses::{Footprint, UseCounts};
 use crate::ir::Configuration;
 use crate::model::Stmt;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 /// For each priority, the cells that its tasks may read earlier or later than the order of a tick says. `triggers` has,
@@ -40,13 +42,27 @@ pub(super) fn unordered_reads(
     unordered
 }
 
-/// Whether some jobs write what the code of a SINGLE input reads.
-pub(in crate::plant) fn may_raise<'a>(
-    mut jobs: impl Iterator<Item = &'a Vec<Stmt>>,
-    trigger: &[Stmt],
-) -> bool {
-    let trigger = Footprint::of(trigger).reads;
-    !trigger.is_empty() && jobs.any(|job| Footprint::of(job).written().any(|cell| trigger.has(cell)))
+/// Tells which jobs may raise an event. It looks at their code once, and only if it is asked.
+pub(in crate::plant) struct Raisers<'a> {
+    jobs: &'a [Vec<Stmt>],
+    footprints: OnceCell<Vec<Footprint>>,
+}
+
+impl<'a> Raisers<'a> {
+    pub fn among(jobs: &'a [Vec<Stmt>]) -> Self {
+        Self { jobs, footprints: OnceCell::new() }
+    }
+
+    /// The jobs that write what the code of a SINGLE input reads.
+    pub fn of(&self, trigger: &[Stmt]) -> Vec<usize> {
+        let trigger = Footprint::of(trigger).reads;
+        if trigger.is_empty() {
+            return Vec::new();
+        }
+        let footprints =
+            self.footprints.get_or_init(|| self.jobs.iter().map(|job| Footprint::of(job)).collect());
+        footprints.iter().positions(|job| job.written().any(|cell| trigger.has(cell))).collect()
+    }
 }
 
 /// Finds the writes that an event task can overtake, as it does that of `parts` in `go := TRUE; parts := n;`.
