@@ -73,11 +73,8 @@ impl Body<'_, '_> {
     }
 
     pub fn store(&mut self, named: Named, operand: Operand, target: Span, source: Span) -> Checked<()> {
-        let mark = self.out.len();
         match named {
-            Named::Stub(path) => {
-                stubs::store_stub(self, &path, operand, source).map(|()| stubs::tell_stores(self, mark))
-            }
+            Named::Stub(path) => stubs::store_stub(self, &path, operand, source),
             Named::Place(place, Access::Free) if self.cx.is_stub(place.ty) => {
                 self.store(Named::Stub(StubPath::of(place)), operand, target, source)
             }

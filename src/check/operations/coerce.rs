@@ -15,12 +15,9 @@ impl Builder<'_, '_> {
         if let Operand::Object(place) = &operand {
             stubs::tell_copied(self, place);
         }
-        let mark = self.out.len();
         match (operand, self.cx.types.class(to)) {
             (Operand::Unknown(unknown), _) => stubs::materialise(self, unknown, to, span),
-            (operand, _) if self.cx.is_stub(to) => {
-                stubs::wrap_in_stub(self, operand, to, span).inspect(|_| stubs::tell_stores(self, mark))
-            }
+            (operand, _) if self.cx.is_stub(to) => stubs::wrap_in_stub(self, operand, to, span),
             (Operand::Text { wide, mut characters }, Class::Text { wide: wanted, capacity })
                 if wide == wanted =>
             {

@@ -28,9 +28,7 @@ pub fn initialise(
     match init {
         _ if body.cx.is_stub(place.ty) => {
             stubs::tell_text(body, init);
-            let mark = body.out.len();
             stubs::initialise_stub(body, place, init)?;
-            stubs::tell_stores(body, mark);
             Ok(under)
         }
         // CoDeSys 2 writes a list without brackets, so a list of one is a bare literal.

@@ -14,7 +14,7 @@ pub use stub::{
     store_stub, stub_type, unknown_name, unknown_pointee, unknown_type, wrap_in_stub,
 };
 pub use stub_call::call_stub;
-pub use told::{tell_copied, tell_named, tell_number, tell_operand, tell_place, tell_stores, tell_text};
+pub use told::{tell_copied, tell_named, tell_number, tell_operand, tell_place, tell_text};
 pub use unread::{
     Unread, call_as_unread, contained, contained_code, is_in_unread_file, is_unusable, note_lost_name,
     note_unread_file, replace_unread, report_unread, simple_statement, start_unread, unread_override,

@@ -4,7 +4,7 @@
 //! unknown function is one with no body for each list of arguments.
 
 use super::missing::{StubSignature, Wanted, note_missing};
-use super::told::{tell, tell_instance};
+use super::told::{tell, tell_instance, tell_stores};
 use crate::check::declarations::{BOOL, Class, Declarations, PROJECT, ScopeId, visible, without_own_prefix};
 use crate::check::expressions::{Access, Named};
 use crate::check::operations::{Operand, address, field, read};
@@ -243,6 +243,7 @@ pub fn store_stub(builder: &mut Builder, path: &StubPath, operand: Operand, span
         use_member(builder, path);
         return Ok(());
     }
+    let mark = builder.out.len();
     let (value, ty) = as_it_stands(builder, operand, span)?;
     match path.pin(builder, ty, Section::Input) {
         Some(pin) => builder.write(pin, value),
@@ -252,6 +253,7 @@ pub fn store_stub(builder: &mut Builder, path: &StubPath, operand: Operand, span
         None => tell(builder, value, ty),
     }
     use_member(builder, path);
+    tell_stores(builder, mark);
     Ok(())
 }
 

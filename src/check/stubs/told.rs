@@ -70,7 +70,7 @@ pub(super) fn tell_instance(builder: &mut Builder, place: &Place) {
 
 /// Tells what the statements from `mark` on have stored in the pins of a stub. Its type may be a number or a structure, which
 /// no call is given and which yet goes out.
-pub fn tell_stores(builder: &mut Builder, mark: usize) {
+pub(super) fn tell_stores(builder: &mut Builder, mark: usize) {
     if !is_compared(builder) {
         return;
     }
