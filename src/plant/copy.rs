@@ -134,52 +134,74 @@ impl Builder<'_> {
         }
     }
 
+    fn character(&self, text: &Loc, at: Term) -> Term {
+        self.store.read(&self.store.element(text, at))
+    }
+
     fn copy_text(&mut self, target: &Loc, source: &Loc, may_overrun: &Term) {
         let ((capacity, counted), (available, _)) = (self.capacity(target), self.capacity(source));
         let most = index(capacity.min(available));
-        let character = |builder: &Self, at: Term| builder.store.read(&builder.store.element(source, at));
-        let ty = character(self, index(0)).ty;
         if counted {
-            let length = self.store.read(&self.store.length(source)).cast(Scalar::I32);
-            let length = self.pinned(length.clone().binary(BinOp::Lt, most.clone()).select(length, most));
-            self.repeat(length.clone(), &mut |builder, at, _| {
-                builder.store_character(target, at.clone(), character(builder, at), may_overrun)
-            });
-            return self.store_scalar(&self.store.length(target), length.cast(ty));
+            return self.copy_counted(target, source, most, may_overrun);
         }
-        // A string behind a pointer may be longer than its type says. Its object is the limit.
-        let room = match &source.at {
-            At::Bytes { offset, object, via_pointer: true, .. } if available < capacity => {
-                let bytes = bound(OBJECT_END, object).binary(BinOp::Sub, offset.clone());
-                Some(self.pinned(bytes.with(BinOp::Shr, (ty.bytes() - 1).into())))
-            }
-            _ => None,
-        };
-        let most = if room.is_some() { index(capacity) } else { most };
-        let mut copied = most.clone();
-        self.repeat(most.clone().with(BinOp::Add, 1), &mut |builder, at, done| {
+        // Bytes that were written over a string may have left it no end. A controller then copies whatever follows it.
+        let may_run_on = available < capacity;
+        if may_run_on && let Some(room) = self.room_behind_pointer(source) {
+            let copied = self.copy_to_end(target, source, &[index(capacity), room.clone()], may_overrun);
+            let has_no_end = copied.clone().binary(BinOp::Eq, room).and(may_overrun.clone().negate());
+            return self.when(has_no_end, |builder| builder.havoc_rest(target, &copied));
+        }
+        let copied = self.copy_to_end(target, source, std::slice::from_ref(&most), may_overrun);
+        if may_run_on && source.node().is_none() && !self.frame.stays_in_bounds {
+            let has_no_end =
+                copied.binary(BinOp::Eq, most.clone()).and(self.character(source, most).with(BinOp::Ne, 0));
+            self.when(has_no_end, |builder| builder.raise(Fault::OutOfBounds));
+        }
+    }
+
+    /// Copies a string that holds its length, up to `most` characters.
+    fn copy_counted(&mut self, target: &Loc, source: &Loc, most: Term, may_overrun: &Term) {
+        let length = self.store.read(&self.store.length(source)).cast(Scalar::I32);
+        let length = self.pinned(length.clone().binary(BinOp::Lt, most.clone()).select(length, most));
+        self.repeat(length.clone(), &mut |builder, at, _| {
+            builder.store_character(target, at.clone(), builder.character(source, at), may_overrun)
+        });
+        self.store_scalar(&self.store.length(target), length.cast(self.character(source, index(0)).ty));
+    }
+
+    /// A string behind a pointer may be longer than its type says. This is how many characters its object has room for.
+    fn room_behind_pointer(&mut self, text: &Loc) -> Option<Term> {
+        let At::Bytes { offset, object, via_pointer: true, .. } = &text.at else { return None };
+        let bytes = bound(OBJECT_END, object).binary(BinOp::Sub, offset.clone());
+        let ty = self.character(text, index(0)).ty;
+        Some(self.pinned(bytes.with(BinOp::Shr, (ty.bytes() - 1).into())))
+    }
+
+    /// Copies characters until a zero or one of the `limits`, and ends the target there. Gives the number that it has
+    /// copied. The first limit is a constant, which bounds the loop.
+    fn copy_to_end(&mut self, target: &Loc, source: &Loc, limits: &[Term], may_overrun: &Term) -> Term {
+        let mut copied = limits[0].clone();
+        self.repeat(limits[0].clone().with(BinOp::Add, 1), &mut |builder, at, done| {
             copied = at.clone();
-            let limits = [&most].into_iter().chain(&room);
-            let goes_on =
-                limits.fold(Term::bool(true), |all, it| all.and(at.clone().binary(BinOp::Lt, it.clone())));
-            let next = builder.pinned(goes_on.select(character(builder, at.clone()), Term::constant(ty, 0)));
+            let goes_on = limits
+                .iter()
+                .fold(Term::bool(true), |all, it| all.and(at.clone().binary(BinOp::Lt, it.clone())));
+            let character = builder.character(source, at.clone());
+            let end = Term::constant(character.ty, 0);
+            let next = builder.pinned(goes_on.select(character, end));
             builder.store_character(target, at, next.clone(), may_overrun);
             builder.emit(Stmt::when(next.with(BinOp::Eq, 0), vec![Stmt::Break(done)]));
         });
-        // Bytes that were written over a string may have left it no end. A controller then copies whatever follows it.
-        if let Some(room) = room {
-            self.when(copied.clone().binary(BinOp::Eq, room).and(may_overrun.clone().negate()), |builder| {
-                builder.repeat(index(capacity), &mut |builder, at, _| {
-                    builder.when(at.clone().binary(BinOp::Ge, copied.clone()), |builder| {
-                        builder.havoc(&builder.store.element(target, at), Unspecified::Unterminated)
-                    })
-                })
-            });
-        } else if source.node().is_none() && available < capacity && !self.frame.stays_in_bounds {
-            let has_no_end =
-                copied.binary(BinOp::Eq, most.clone()).and(character(self, most).with(BinOp::Ne, 0));
-            self.when(has_no_end, |builder| builder.raise(Fault::OutOfBounds));
-        }
+        copied
+    }
+
+    /// Makes the characters of a string unspecified, from the index `first` on.
+    fn havoc_rest(&mut self, text: &Loc, first: &Term) {
+        self.repeat(index(self.capacity(text).0), &mut |builder, at, _| {
+            builder.when(at.clone().binary(BinOp::Ge, first.clone()), |builder| {
+                builder.havoc(&builder.store.element(text, at), Unspecified::Unterminated)
+            })
+        });
     }
 
     /// Stops the run unless a string behind a pointer ends inside its object.
