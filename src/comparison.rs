@@ -8,7 +8,7 @@ use crate::ir::{Program, Variant};
 use crate::project::{Extent, Project, Settings};
 use crate::props::{self, Environment, Spec};
 use crate::report::diff::Report;
-use crate::verification::{caveats, stands_for};
+use crate::verification::{caveats, is_accepted};
 use crate::verify::diff::{self, Alike, NEW, OLD, SIDES, Version};
 use crate::verify::{Condition, Options};
 use crate::{check, workers};
@@ -124,8 +124,8 @@ pub fn compare(sides: [Side; 2], options: &Options) -> Result<Report, Box<(Proje
         .each_ref()
         .map(|side| side.project.spec.clone().unwrap_or_else(|| Arc::new(Spec::default_checks())));
     let accepts = [OLD, NEW].map(|side| {
-        let (accepted, sources) = (&specs[side].accepted, &sides[side].project.sources);
-        move |condition: &Condition| accepted.iter().any(|entry| stands_for(entry, condition, sources))
+        let (spec, sources) = (&specs[side], &sides[side].project.sources);
+        move |condition: &Condition| is_accepted(spec, condition, sources)
     });
     let versions = [OLD, NEW].map(|side| Version {
         program: sides[side].program.as_ref().expect("a side with no errors has a program"),

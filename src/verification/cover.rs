@@ -1,6 +1,6 @@
 //! One run of `stc cover` on a project: gives the verifier what it needs, and gathers what the reports show.
 
-use super::{caveats, coverage, stands_for};
+use super::{caveats, coverage, is_accepted};
 use crate::ir::Program;
 use crate::project::{Extent, Project};
 use crate::props::Spec;
@@ -48,8 +48,7 @@ fn decide(
     let branches = cover::number(&mut program, &mut variants, &project.sources, &|file| project.is_own(file));
     let (spec, sources) =
         (&project.spec.clone().unwrap_or_else(|| Spec::default_checks().into()), &project.sources);
-    let accepts =
-        |condition: &Condition| spec.accepted.iter().any(|entry| stands_for(entry, condition, sources));
+    let accepts = |condition: &Condition| is_accepted(spec, condition, sources);
     let subject =
         Subject { program: &program, spec, variants: &variants, loop_holders: &[], alone: &|_| None };
     cover::cover(&subject, &branches, records_results, &Options { accepts: &accepts, ..*options })

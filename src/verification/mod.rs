@@ -87,16 +87,18 @@ fn decide(
         let options = check::Options { entry: Some(pou.into()), ..lowering.clone() };
         check::check(unit, &options, *sources.lock().ok()?, &mut Vec::new())
     };
-    let accepts = |condition: &Condition| {
-        sources
-            .lock()
-            .is_ok_and(|sources| spec.accepted.iter().any(|entry| stands_for(entry, condition, &sources)))
-    };
+    let accepts =
+        |condition: &Condition| sources.lock().is_ok_and(|sources| is_accepted(spec, condition, &sources));
     let subject = Subject { program, spec, variants, loop_holders: &loop_holders, alone: &alone };
     verify::verify(&subject, &Options { accepts: &accepts, ..*options })
 }
 
-pub fn stands_for(entry: &Accepted, condition: &Condition, sources: &Sources) -> bool {
+/// Whether a property file lists a condition under `accept`.
+pub fn is_accepted(spec: &Spec, condition: &Condition, sources: &Sources) -> bool {
+    spec.accepted.iter().any(|entry| stands_for(entry, condition, sources))
+}
+
+fn stands_for(entry: &Accepted, condition: &Condition, sources: &Sources) -> bool {
     match (entry, condition) {
         (Accepted::Pou(name), Condition::Returns(pou)) => name.eq_ignore_ascii_case(pou),
         (Accepted::Place(place), &(Condition::InBounds(span) | Condition::Avoids(span, _))) => {
