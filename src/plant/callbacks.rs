@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::sharing::Havocked;
 use super::store::{Shape, Store};
 use crate::analysis::address_taken::disguised_instances;
-use crate::ir::{Origin, PouId, PouKind, Program, RoutineKind, TypeId, TypeKind, Unspecified};
+use crate::ir::{Origin, PouId, Program, RoutineKind, TypeId, TypeKind, Unspecified};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -79,11 +79,9 @@ impl Targets {
             match *program.kind(ty) {
                 _ if !is_pointed_at || !store.holds_instances(ty) => {}
                 TypeKind::Instance(pou) => {
-                    let is_derived = |it: PouId| {
-                        it != pou && program.pous[it].kind != PouKind::Interface && program.is_a(it, pou)
-                    };
+                    let derived: FxHashSet<PouId> = program.descendants(pou).collect();
                     let derived = TypeId::all(&program.types).filter(
-                        |&ty| matches!(program.types[ty].kind, TypeKind::Instance(it) if is_derived(it)),
+                        |&ty| matches!(program.types[ty].kind, TypeKind::Instance(it) if derived.contains(&it)),
                     );
                     waiting.extend(derived.map(|ty| (ty, true)));
                     targets.types.extend((!program.pous[pou].is_stub).then_some(ty));
@@ -105,10 +103,11 @@ impl Builder<'_> {
             targets.push(self.callbacks.disguised(&self.store));
         }
         if targets.iter().any(|it| it.has_code) {
-            return self.nondet_branch(Unspecified::External, |builder| {
+            self.nondet_branch(Unspecified::External, |builder| {
                 builder.unmodelled("a POU with no body that can call back through a pointer")
             });
         }
+        // To accept that nothing is called back does not vouch for what is written.
         let types: IndexSet<TypeId> = targets.iter().flat_map(|it| &it.types).copied().collect();
         for ty in types {
             self.shared_havoc(Havocked::Instances(ty), |builder| {

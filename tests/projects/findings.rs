@@ -197,3 +197,19 @@ fn a_failure_that_ends_the_replay_of_another_needs_no_missing_body_either() {
         (vec![3], &json!(["missing_body"]))
     );
 }
+
+#[test]
+fn to_accept_that_a_stub_calls_nothing_back_leaves_its_writes() {
+    let text = "(* stc target: twincat *)
+        FUNCTION_BLOCK Lamp VAR_INPUT on : BOOL; END_VAR VAR n : INT; END_VAR n := 1; END_FUNCTION_BLOCK
+        PROGRAM Main VAR axis : AXIS_REF; lamp : Lamp; ready : BOOL; END_VAR
+        axis.PlcToNc.Override := 0; lamp.on := FALSE; ready := TRUE;
+        Drive(axis, lamp);
+        END_PROGRAM";
+    for (invariant, status) in [("axis.PlcToNc.Override = 0", 3), ("NOT lamp.on", 3), ("ready", 0)] {
+        let properties =
+            format!("properties: [{{id: P, kind: invariant, expression: '{invariant}'}}]\naccept: [Drive]");
+        let project = Project::new(&[("a.st", text), ("p.yaml", &properties)]);
+        project.stc(&["verify", "a.st", "--stub-missing", "--props", "p.yaml"]).exits(status);
+    }
+}
