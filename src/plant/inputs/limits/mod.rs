@@ -7,20 +7,22 @@
 //!
 //! A limit stores a value because the variable is too large or too small, and does not compute that value from the
 //! variable. Here it stores the variable instead. A count is no limit, since it computes from the variable. Nor is the
-//! step of a sequence, which tests for equality, or stores another constant than the one that it compares with.
+//! step of a sequence, which tests for equality.
 //!
 //! The test may be on the variable scaled, as in `ABS(setpoint) > most`, and may reach the store through flags, error
 //! codes and timers.
 
+mod guards;
+mod origins;
+
 use super::addresses::with_known_addresses;
 use super::flow::{Rings, home, sources};
-use super::sequences::{initial, sequences};
-use crate::ir::{BinOp, Bits, ExprKind, Scalar, UnOp};
-use crate::model::{
-    Cell, Model, Rebuilt, Stmt, Term, VarId, choices, reads, replace_cells, subterms, unwidened, walk,
-};
+use super::sequences::sequences;
+use crate::ir::{Bits, ExprKind, Scalar, UnOp};
+use crate::model::{Cell, Model, Rebuilt, Stmt, Term, unwidened, walk};
 use crate::plant::store::{Home, MEMORY};
-use itertools::Itertools;
+use guards::{Bound, Guards, Signal, Test};
+use origins::{Origin, Setpoint, copied, scaled};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What is noted of one cell is cut off at this length, which keeps the work linear.
@@ -72,61 +74,6 @@ pub(super) fn without_limits(
     None
 }
 
-/// A cell of a variable that may be a setpoint. An element of `None` is any.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Setpoint(VarId, Option<u32>);
-
-impl Setpoint {
-    fn of(cell: &Cell) -> Self {
-        Self(cell.var, cell.element())
-    }
-
-    fn home(self) -> Home {
-        (self.0, self.1.filter(|_| self.0 == MEMORY))
-    }
-
-    fn may_be(self, other: Self) -> bool {
-        self.0 == other.0 && self.1.zip(other.1).is_none_or(|(one, other)| one == other)
-    }
-}
-
-/// How a value depends on a setpoint.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Origin {
-    CopyOf(Setpoint),
-    ComputedFrom(Setpoint),
-}
-
-/// What a setpoint is compared with.
-#[derive(Clone, Copy, PartialEq)]
-enum Bound {
-    /// Anything, for equality. What depends on such a test is no limit.
-    Equal,
-    Constant,
-    Variable,
-    /// A variable that is limited by this one in turn.
-    Mutual,
-}
-
-/// A comparison of a setpoint, or of a copy or a scaling of it, on which a statement depends.
-#[derive(Clone, Copy, PartialEq)]
-struct Test<'a> {
-    setpoint: Setpoint,
-    kind: Bound,
-    own: &'a Term,
-    bound: &'a Term,
-}
-
-/// A flag, an error code or a count that a test raises from its value at rest, as in `IF setpoint > most THEN error := 1`.
-#[derive(Clone, Copy, PartialEq)]
-struct Signal<'a> {
-    rest: Bits,
-    test: Test<'a>,
-}
-
-/// The tests of each condition around a statement, the innermost last.
-type Guards<'a> = Vec<Vec<Test<'a>>>;
-
 struct Limits<'a> {
     model: &'a Model,
     setpoints: FxHashSet<Home>,
@@ -159,32 +106,6 @@ fn note<T: PartialEq>(noted: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     }
 }
 
-/// The cells that a value is a plain copy of.
-fn copied(value: &Term) -> Vec<&Cell> {
-    let (mut cells, mut is_plain) = (Vec::new(), true);
-    sources(value, false, &mut |cell, is_masked| {
-        cells.push(cell);
-        is_plain &= !is_masked;
-    });
-    if is_plain { cells } else { Vec::new() }
-}
-
-/// The cells that a value is a copy of, or is worked out from with constants alone, as in `ABS(x)` or `x / 5 * 5`.
-/// A difference of two variables is none: `IF now - last > period THEN last := now` is no limit on `last`.
-fn scaled(value: &Term) -> Vec<&Cell> {
-    match &value.kind {
-        _ if value.ty == Scalar::Bool => Vec::new(),
-        ExprKind::Unary(_, inner) => scaled(inner),
-        ExprKind::Select(all) => all[1..].iter().flat_map(scaled).collect(),
-        ExprKind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div, both)
-            if both.iter().any(|it| it.as_const().is_some()) =>
-        {
-            both.iter().flat_map(scaled).collect()
-        }
-        _ => copied(value),
-    }
-}
-
 impl<'a> Limits<'a> {
     fn limited_ring(&self, home: Home) -> Option<usize> {
         self.rings.get(&home).copied().filter(|ring| self.limited.contains(ring))
@@ -192,86 +113,6 @@ impl<'a> Limits<'a> {
 
     fn ring_of(&self, value: &Term) -> Option<usize> {
         self.limited_ring(home(copied(value).first()?))
-    }
-
-    fn origins_of_cell(&self, cell: &Cell) -> impl Iterator<Item = Origin> {
-        let own = self.setpoints.contains(&home(cell)).then(|| Origin::CopyOf(Setpoint::of(cell)));
-        self.origins.get(&home(cell)).into_iter().flatten().copied().chain(own)
-    }
-
-    fn origins_of(&self, value: &Term) -> Vec<Origin> {
-        let mut origins = Vec::new();
-        choices(value, &mut |choice| {
-            let copied = copied(choice);
-            origins.extend(copied.iter().flat_map(|cell| self.origins_of_cell(cell)));
-            let operands = copied.iter().filter_map(|cell| cell.index.as_deref());
-            for operand in operands.chain(copied.is_empty().then_some(choice)) {
-                let computed = |(Origin::CopyOf(it) | Origin::ComputedFrom(it))| Origin::ComputedFrom(it);
-                reads(operand, &mut |cell| origins.extend(self.origins_of_cell(cell).map(computed)));
-            }
-        });
-        origins
-    }
-
-    /// The setpoints that a value is a copy or a scaling of.
-    fn setpoints_in(&self, value: &Term) -> Vec<Setpoint> {
-        let of_cell = |cell: &Cell| {
-            let copies = self.origins_of_cell(cell).filter_map(|origin| match origin {
-                Origin::CopyOf(setpoint) => Some(setpoint),
-                Origin::ComputedFrom(_) => None,
-            });
-            copies.chain(self.scalings.get(&home(cell)).into_iter().flatten().copied()).collect_vec()
-        };
-        scaled(value).into_iter().flat_map(of_cell).unique().collect()
-    }
-
-    fn is_computed_from(&self, value: &Term, setpoint: Setpoint) -> bool {
-        self.origins_of(value).iter().any(|it| matches!(it, Origin::ComputedFrom(it) if it.may_be(setpoint)))
-    }
-
-    /// Notes where the value that a statement stores comes from.
-    fn trace(&mut self, stmt: &Stmt) {
-        let Stmt::Assign(cell, value) = stmt else { return };
-        if self.setpoints.contains(&home(cell)) {
-            if self.is_computed_from(value, Setpoint::of(cell)) {
-                self.stepped.insert(home(cell));
-            }
-        } else if value.ty != Scalar::Bool {
-            let origins = self.origins_of(value);
-            if !origins.is_empty() {
-                note(self.origins.entry(home(cell)).or_default(), origins);
-                let setpoints = self.setpoints_in(value);
-                note(self.scalings.entry(home(cell)).or_default(), setpoints);
-            }
-        }
-    }
-
-    fn tests(&self, condition: &'a Term) -> Vec<Test<'a>> {
-        let mut tests = Vec::new();
-        subterms(condition, &mut |part| match &part.kind {
-            ExprKind::Leaf(cell) => tests.extend(self.flags.get(&home(cell)).into_iter().flatten()),
-            ExprKind::Binary(
-                op @ (BinOp::Lt | BinOp::Le | BinOp::Gt | BinOp::Ge | BinOp::Eq | BinOp::Ne),
-                both,
-            ) => {
-                for (own, bound) in [(&both[0], &both[1]), (&both[1], &both[0])] {
-                    for setpoint in self.setpoints_in(own) {
-                        let Some(ring) = self.limited_ring(setpoint.home()) else { continue };
-                        let kind = match op {
-                            BinOp::Eq | BinOp::Ne => Bound::Equal,
-                            _ if bound.as_const().is_some() => Bound::Constant,
-                            _ if [own, bound].iter().all(|it| self.ring_of(it) == Some(ring)) => {
-                                Bound::Mutual
-                            }
-                            _ => Bound::Variable,
-                        };
-                        tests.push(Test { setpoint, kind, own, bound });
-                    }
-                }
-            }
-            _ => {}
-        });
-        tests
     }
 
     fn list(&mut self, body: &'a [Stmt], guards: &mut Guards<'a>) -> Vec<Stmt> {
@@ -283,85 +124,13 @@ impl<'a> Limits<'a> {
         rebuilt
     }
 
-    /// The tests whose signals, once raised, help to give a condition this outcome.
-    fn raised(&self, condition: &Term, outcome: bool) -> Vec<Test<'a>> {
-        match &condition.kind {
-            ExprKind::Unary(UnOp::Not, inner) => self.raised(inner, !outcome),
-            ExprKind::Binary(BinOp::And | BinOp::Or, both) => {
-                both.iter().flat_map(|it| self.raised(it, outcome)).collect()
-            }
-            _ => {
-                let mut tests = Vec::new();
-                reads(condition, &mut |cell| {
-                    for signal in self.signals.get(&home(cell)).into_iter().flatten() {
-                        let at_rest = replace_cells(condition, &mut |ty, it| {
-                            if it == *cell { Term::constant(ty, signal.rest) } else { self.model.read(it) }
-                        });
-                        tests.extend((at_rest.as_const() != Some(outcome.into())).then_some(signal.test));
-                    }
-                });
-                tests
-            }
-        }
-    }
-
-    /// The tests on which it depends that a condition holds, and that it does not.
-    fn tests_of_arms(&self, condition: &'a Term) -> [Vec<Test<'a>>; 2] {
-        let tests = self.tests(condition);
-        [true, false].map(|outcome| [tests.clone(), self.raised(condition, outcome)].concat())
-    }
-
-    /// Notes the signals that a store gives or passes on. To put a cell back to its initial value is no signal, unless
-    /// the scan has just given it another or would have in the other arm. Nor is the step of a sequence.
-    fn note_signals(&mut self, cell: &Cell, value: &'a Term, guards: &Guards<'a>) {
-        let (own, initial) = (home(cell), initial(self.model, cell));
-        if own == (MEMORY, None) || self.sequences.contains(&own) {
-            return;
-        }
-        let rest = self.presets.iter().rev().find_map(|it| it.get(&own).copied()).unwrap_or(initial);
-        let with_rest = |rest: Bits| move |test| Signal { rest, test };
-        let (mut signals, around) = (Vec::new(), guards.iter().flatten().copied());
-        if let Some(bits) = value.as_const() {
-            signals.extend(around.filter(|_| bits != rest).map(with_rest(rest)));
-            self.presets.last_mut().into_iter().for_each(|presets| _ = presets.insert(own, bits));
-        } else if value.ty == Scalar::Bool {
-            for outcome in [true, false] {
-                signals.extend(self.raised(value, outcome).into_iter().map(with_rest((!outcome).into())));
-            }
-        } else {
-            // A code may be picked, copied or counted, but holds no data.
-            let mut holds_data = false;
-            choices(value, &mut |choice| {
-                reads(choice, &mut |it| match self.signals.get(&home(it)) {
-                    _ if home(it) == own => signals.extend(around.clone().map(with_rest(rest))),
-                    Some(copied) => signals.extend(copied),
-                    None => holds_data |= self.model.vars[it.var].ty() != Scalar::Bool,
-                })
-            });
-            if holds_data {
-                return;
-            }
-            signals.extend(self.tests(value).into_iter().map(with_rest(rest)));
-        }
-        signals.retain(|it| it.test.kind != Bound::Equal && it.test.setpoint.home() != own);
-        if !signals.is_empty() {
-            note(self.signals.entry(own).or_default(), signals);
-        }
-    }
-
     fn statement(&mut self, stmt: &'a Stmt, guards: &mut Guards<'a>) -> Stmt {
         if let Stmt::Assign(cell, value) = stmt {
             self.note_signals(cell, value, guards);
         }
         match stmt {
             Stmt::Assign(cell, value) if value.ty == Scalar::Bool => {
-                // A function often sets its result in a branch. A lasting flag that is set there may be a signal.
-                let branch = guards.last().filter(|_| self.model.vars[cell.var].is_local);
-                let tests = self.tests(value).into_iter().chain(branch.into_iter().flatten().copied());
-                let mut orderings = tests.filter(|test| test.kind != Bound::Equal).peekable();
-                if orderings.peek().is_some() {
-                    note(self.flags.entry(home(cell)).or_default(), orderings);
-                }
+                self.note_flag(cell, value, guards);
                 stmt.clone()
             }
             Stmt::Assign(cell, value) if let Some(ring) = self.limited_ring(home(cell)) => {
@@ -468,9 +237,7 @@ impl<'a> Limits<'a> {
             Bound::Constant if self.stepped.contains(&test.setpoint.home()) => false,
             // Zero is a reset, which makes way for the next change.
             Bound::Constant if let Some(stored) = number(value) => {
-                stored != 0.0
-                    && number(test.bound) == Some(stored)
-                    && !self.sequences.contains(&test.setpoint.home())
+                stored != 0.0 && !self.sequences.contains(&test.setpoint.home())
             }
             Bound::Constant => is_new(),
             Bound::Variable => is_new(),
