@@ -12,6 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use stc_grammar::ast::{Item, Unit};
 use stc_grammar::{Diagnostic, FileId};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,6 +54,7 @@ pub struct Project {
     /// It compiles a file that is not there.
     pub(crate) lacks_files: bool,
     has_assertions_in_spec: bool,
+    is_desugared: bool,
     byte_addressed: bool,
     masks_float_faults: bool,
     /// It was saved by TwinCAT or CODESYS, so an error spoils only the POUs that it concerns.
@@ -110,6 +112,7 @@ impl Project {
         }
         let import::Loaded {
             unit,
+            is_desugared,
             byte_addressed,
             masks_float_faults,
             is_vendors,
@@ -129,6 +132,7 @@ impl Project {
             unit,
             spec: None,
             has_assertions_in_spec: false,
+            is_desugared,
             choice,
             diagnostics,
             drawings,
@@ -157,6 +161,16 @@ impl Project {
     /// Adds a file that is no part of the program to the sources, so that diagnostics can point into it.
     pub fn read(&mut self, path: &Path) -> Option<FileId> {
         import::read(path, &mut self.sources).map_err(|error| self.diagnostics.push(error)).ok()
+    }
+
+    /// The code with its charts and Instruction List as they are written.
+    pub(crate) fn as_written(&self) -> Cow<'_, Unit> {
+        match self.is_desugared {
+            true => {
+                Cow::Owned(reload(&self.settings, &self.sources, |options| options.is_for_show = true).0.unit)
+            }
+            false => Cow::Borrowed(&self.unit),
+        }
     }
 
     pub fn has_errors(&self) -> bool {

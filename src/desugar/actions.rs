@@ -4,7 +4,8 @@
 //! it. Where the two can differ, the code has both, under a condition that is constant on each controller.
 //! The same goes for `R`, which overrides every other qualifier on CODESYS, and only ends a stored action on MatIEC.
 
-use super::sfc::{Loops, active, clear, difference, presumed, store, time};
+use super::sfc::{Loops, active, clear, presumed, store, time};
+use super::timers::{Event, Sharing, countdown};
 use super::{Scope, codes};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -29,6 +30,7 @@ struct Causes {
     limit: Vec<Event>,
     /// Each SD, DS and SL, with its step and duration.
     timed: Vec<(Timed, Ident, Expr)>,
+    sharing: Sharing,
     /// An SL has run out, where that ends whatever was stored.
     ended: Vec<Expr>,
     /// An SL has started or run out, where it is kept apart from what is stored.
@@ -52,9 +54,6 @@ struct Request {
     qualified: bool,
 }
 
-/// When a countdown starts, with its duration, or is cancelled, with none.
-type Event = (Expr, Option<Expr>);
-
 impl Control {
     /// Adds to `out` what must be noted before the tokens move.
     /// In a call that is `entering` the chart, no step was active before.
@@ -66,13 +65,16 @@ impl Control {
         out: &mut Vec<Stmt>,
     ) -> Self {
         let mut control = Self(IndexMap::new());
+        let namings = steps.iter().flat_map(|step| &step.associations);
+        let namings = namings.counts_by(|it| (&it.action.name, qualifier(it)));
         for step in steps.iter().filter(|step| !step.associations.is_empty()) {
             let was_active = scope.temporary("WAS_ACTIVE", Some("BOOL"), step.name.span);
             out.push(Stmt::assign(was_active.clone(), unless(active(&step.name), entering), step.name.span));
             for association in &step.associations {
                 let Ident { name, span } = association.action.clone();
                 let causes = control.0.entry(name).or_insert_with(|| Causes { span, ..Causes::default() });
-                causes.add(association, step, &was_active, loops.get(&step.name.name), scope);
+                let is_alone = namings[&(&association.action.name, qualifier(association))] == 1;
+                causes.add(association, step, (&was_active, loops.get(&step.name.name)), is_alone, scope);
             }
         }
         control
@@ -119,17 +121,17 @@ impl Control {
 }
 
 impl Causes {
+    /// A step `is_alone` if no other names the action with the same qualifier.
     fn add(
         &mut self,
         association: &Association,
         step: &Step,
-        was_active: &Expr,
-        looped: Option<&Expr>,
+        (was_active, looped): (&Expr, Option<&Expr>),
+        is_alone: bool,
         scope: &mut Scope,
     ) {
         let span = association.qualifier.as_ref().unwrap_or(&association.action).span;
-        let qualifier =
-            association.qualifier.as_ref().map_or("N", |it| it.name.as_str()).to_ascii_uppercase();
+        let qualifier = qualifier(association);
         let now = active(&step.name);
         let or_again = |edge| match looped {
             Some(looped) => {
@@ -149,6 +151,8 @@ impl Causes {
         self.timed.extend(
             timed.zip(association.duration.clone()).map(|(how, time)| (how, step.name.clone(), time)),
         );
+        let goes_on = self.sharing.goes_on(&qualifier, is_alone, [was_active, &entered, &now], scope);
+        let is_early = goes_on.clone().map(|goes_on| and(now.clone(), goes_on));
         let lasted = |op, duration| and(now.clone(), Expr::binary(op, time(&step.name), duration));
         if step.initial && acts_on_entry(association) {
             let message =
@@ -169,15 +173,22 @@ impl Causes {
                 self.was_reset.push(was_active.clone());
             }
             ("L", Some(duration)) => {
-                self.runs(lasted(BinaryOp::Lt, duration), any([now, was_active.clone()], span));
+                let run = unless(lasted(BinaryOp::Lt, duration), goes_on.as_ref());
+                self.runs(run, any([now, was_active.clone()], span));
             }
-            ("D", Some(duration)) => self.runs(lasted(BinaryOp::Ge, duration), left),
-            ("SD", Some(duration)) => self.delay.push((entered, Some(duration))),
-            ("DS", Some(duration)) => self.delay.extend([(entered, Some(duration)), (left, None)]),
+            ("D", Some(duration)) => {
+                self.runs(any([lasted(BinaryOp::Ge, duration)].into_iter().chain(is_early), span), left);
+            }
+            ("SD", Some(duration)) => self.delay.push((unless(entered, goes_on.as_ref()), Some(duration))),
+            ("DS", Some(duration)) => {
+                self.delay.extend([(entered, Some(duration)), (left, None)]);
+                self.set.extend(is_early);
+            }
             ("SL", Some(duration)) => {
-                self.set.push(unless(entered.clone(), Some(&overrides(span))));
-                self.changed.push(and(overrides(span), entered.clone()));
-                self.limit.push((entered, Some(duration)));
+                let starts = unless(entered.clone(), goes_on.as_ref());
+                self.set.push(unless(entered, Some(&overrides(span))));
+                self.changed.push(and(overrides(span), starts.clone()));
+                self.limit.push((starts, Some(duration)));
             }
             ("L" | "D" | "SD" | "DS" | "SL", None) => {
                 scope.report(
@@ -217,6 +228,7 @@ impl Causes {
     /// Keeps what says that the action is stored, if anything can store it.
     fn remember(&mut self, elapsed: &Expr, scope: &mut Scope, out: &mut Vec<Stmt>) -> Option<Expr> {
         let span = self.span;
+        std::mem::take(&mut self.sharing).note(&self.reset, scope, out);
         self.resume();
         let mut expired = Vec::new();
         let delay = countdown(&self.delay, &mut self.set, elapsed, scope, out);
@@ -326,14 +338,19 @@ fn write_first(flag: &Expr, arms: impl IntoIterator<Item = (Vec<Expr>, Expr)>) -
 }
 
 /// `in_turn` where a later step overrules an earlier one, and `standard` elsewhere.
-fn by_controller(in_turn: Vec<Stmt>, standard: Vec<Stmt>, span: Span) -> Stmt {
+pub fn by_controller(in_turn: Vec<Stmt>, standard: Vec<Stmt>, span: Span) -> Stmt {
     let arms = vec![(Expr::function("__LAST_STEP_DECIDES", None, span), in_turn)];
     Stmt::new(StmtKind::If { arms, otherwise: standard }, span)
 }
 
 /// Whether the controller lets R override the other qualifiers, and keeps an SL apart from what is stored.
-fn overrides(span: Span) -> Expr {
+pub fn overrides(span: Span) -> Expr {
     Expr::function("__RESET_OVERRIDES", None, span)
+}
+
+/// In capitals.
+fn qualifier(association: &Association) -> String {
+    association.qualifier.as_ref().map_or("N", |it| it.name.as_str()).to_ascii_uppercase()
 }
 
 pub fn acts_on_entry(association: &Association) -> bool {
@@ -349,52 +366,12 @@ pub fn unless(condition: Expr, exception: Option<&Expr>) -> Expr {
         .fold(condition, |condition, exception| and(condition, Expr::negate(exception.clone())))
 }
 
-/// Counts down from the latest start, and adds the moment of running out to `effects`. Gives the time
-/// that remains, which is zero when nothing is counting.
-fn countdown(
-    events: &[Event],
-    effects: &mut Vec<Expr>,
-    elapsed: &Expr,
-    scope: &mut Scope,
-    out: &mut Vec<Stmt>,
-) -> Option<Expr> {
-    let span = events.first()?.1.as_ref()?.span;
-    let remaining = scope.state("REMAINING", "TIME", span);
-    let expired = scope.temporary("EXPIRED", Some("BOOL"), span);
-    let with = |op, right: &Expr| Expr::binary(op, remaining.clone(), right.clone());
-    let arms = vec![
-        (
-            with(BinaryOp::Gt, elapsed),
-            vec![Stmt::assign(remaining.clone(), difference(remaining.clone(), elapsed.clone()), span)],
-        ),
-        (with(BinaryOp::Gt, &Expr::duration(0, span)), vec![clear(&remaining), store(&expired, true)]),
-    ];
-    out.push(store(&expired, false));
-    out.push(Stmt::new(StmtKind::If { arms, otherwise: Vec::new() }, span));
-    let act = |(when, duration): &Event| {
-        let Some(duration) = duration else { return Stmt::when(when.clone(), vec![clear(&remaining)], span) };
-        let is_over =
-            and(Expr::function("__ZERO_RUNS_OUT", None, span), with(BinaryOp::Le, &Expr::duration(0, span)));
-        let load = Stmt::assign(remaining.clone(), duration.clone(), duration.span);
-        Stmt::when(when.clone(), vec![load, Stmt::when(is_over, vec![store(&expired, true)], span)], span)
-    };
-    let cancels_first = events.iter().sorted_by_key(|event| event.1.is_some()).map(act).collect();
-    // Where the last step decides, no step is entered and left at once, so the order of its own two events does not matter.
-    if events.len() > 2 {
-        out.push(by_controller(events.iter().map(act).collect(), cancels_first, span));
-    } else {
-        out.extend(cancels_first);
-    }
-    effects.push(expired);
-    Some(remaining)
-}
-
 /// A balanced tree, so that an action of many steps makes no deep expression.
-fn any(conditions: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+pub fn any(conditions: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
     let either = |a, b| Expr::binary(BinaryOp::Or, a, b);
     conditions.into_iter().tree_reduce(either).unwrap_or(Expr::bool(false, span))
 }
 
-fn and(left: Expr, right: Expr) -> Expr {
+pub fn and(left: Expr, right: Expr) -> Expr {
     Expr::binary(BinaryOp::And, left, right)
 }

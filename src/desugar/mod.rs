@@ -7,6 +7,7 @@ mod flow;
 mod il;
 mod operator;
 mod sfc;
+mod timers;
 
 pub use sfc::{STEP_TYPE, is_firing, presumed};
 
@@ -19,14 +20,15 @@ use stc_grammar::{Diagnostic, Span};
 /// Of `IF __IS_VARIABLE(path) THEN … ELSE … END_IF`, the checker takes only the branch that fits the path.
 pub const IS_VARIABLE: &str = "__IS_VARIABLE";
 
-/// Leaves no [`Body::Il`] or [`Body::Sfc`] in the unit.
-pub fn unit(unit: &mut Unit, diagnostics: &mut Vec<Diagnostic>) {
-    let mut pass = Pass { types: FxHashSet::default(), first_chart: None, diagnostics };
+/// Leaves no [`Body::Il`] or [`Body::Sfc`] in the unit. False if it had none.
+pub fn unit(unit: &mut Unit, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    let mut pass = Pass { types: FxHashSet::default(), first_chart: None, has_work: false, diagnostics };
     collect_types(&unit.items, &mut pass.types);
     pass.items(&mut unit.items);
     if let Some(span) = pass.first_chart.filter(|_| !pass.types.contains(&Name::new(sfc::STEP_TYPE))) {
         unit.items.push(Item::Type(sfc::step_type(span)));
     }
+    pass.has_work
 }
 
 /// What a step is called that shares its name with a variable. `name.X` and `name.T` still mean the step.
@@ -48,6 +50,7 @@ fn collect_types(items: &[Item], types: &mut FxHashSet<Name>) {
 struct Pass<'a> {
     types: FxHashSet<Name>,
     first_chart: Option<Span>,
+    has_work: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -67,6 +70,7 @@ impl Pass<'_> {
         if !needs_work(&pou.body) && !pou.actions.iter().any(|action| needs_work(&action.body)) {
             return;
         }
+        self.has_work = true;
         let mut scope = Scope {
             owner: pou.name.clone(),
             instances: self.instances(pou),

@@ -45,6 +45,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Loaded {
     pub unit: Unit,
+    /// Some chart or Instruction List has become Structured Text.
+    pub is_desugared: bool,
     /// The target that `--target auto` picks, and why.
     pub evidence: Option<(Target, String)>,
     /// `%IW2` is at byte 2, as in TwinCAT, and not at byte 4.
@@ -457,8 +459,8 @@ impl<'a> Loader<'a> {
         self.diagnostics
             .extend(self.strays.into_iter().map(|error| if is_vendors { warning(error) } else { error }));
         // A tree with other errors has holes, which would be reported again as other mistakes.
-        if errors(self.diagnostics) == self.loaded.contained_errors {
-            desugar::unit(&mut self.loaded.unit, self.diagnostics);
+        if errors(self.diagnostics) == self.loaded.contained_errors && !self.plcopen.is_for_show {
+            self.loaded.is_desugared = desugar::unit(&mut self.loaded.unit, self.diagnostics);
         }
         self.loaded
     }

@@ -35,8 +35,10 @@ mod waiting;
 
 pub use contracts::{MEMORY_FUNCTIONS, TEXT_FUNCTIONS};
 pub use inputs::{Computed, Input, InputKind};
+pub(crate) use nans::replaced_nan;
 pub use pointers::WILD_POINTER;
 pub use signals::{Signal, Source, Timer};
+pub(crate) use store::MEMORY;
 pub use terminals::{Location, Opaque, Terminal};
 
 use crate::analysis::calls::CallGraph;

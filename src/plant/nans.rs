@@ -1,7 +1,10 @@
 //! The bits of a NaN that arithmetic makes. Processors differ in its sign, and in which payload they pass on.
 
 use crate::ir::{BinOp, ExprKind, Scalar, UnOp, Unspecified};
-use crate::model::{Model, Stmt, Term, rewrite, subterms};
+use crate::model::{Cell, Model, Stmt, Term, rewrite, subterms};
+
+/// The name of the variable that holds the bits.
+const BITS: &str = "nan";
 
 /// Where the program can see the bits of a real, lets a proof take each computed NaN for any quiet NaN.
 pub(super) fn unspecify_computed_nans(model: &mut Model) {
@@ -20,7 +23,7 @@ pub(super) fn unspecify_computed_nans(model: &mut Model) {
         let result = model.read(cell.clone());
         let (raw, quiet) =
             if result.ty == Scalar::F32 { (Scalar::U32, 0x7FC << 20) } else { (Scalar::U64, 0x7FF8 << 48) };
-        let bits = model.add_var("nan", raw, 0);
+        let bits = model.add_var(BITS, raw, 0);
         let any_nan = model.read(bits).with(BinOp::Or, quiet).convert(UnOp::Reinterpret, result.ty);
         let replace = vec![
             Stmt::Assign(bits.into(), Term::constant(raw, 0)),
@@ -29,6 +32,16 @@ pub(super) fn unspecify_computed_nans(model: &mut Model) {
         ];
         out.push(Stmt::when(result.clone().binary(BinOp::Ne, result), replace));
     });
+}
+
+/// The cell whose NaN a statement replaces, if it is one of those that [`unspecify_computed_nans`] adds.
+pub(crate) fn replaced_nan<'a>(stmt: &'a Stmt, model: &Model) -> Option<&'a Cell> {
+    let Stmt::If(_, replace, _) = stmt else { return None };
+    let [_, Stmt::Havoc(bits, Unspecified::TargetDependent), Stmt::If(_, store, _)] = &replace[..] else {
+        return None;
+    };
+    let bits = &model.vars[bits.var];
+    store.first()?.target().filter(|_| bits.hidden && &*bits.name == BITS)
 }
 
 fn may_make_nan(value: &Term) -> bool {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 const MOST_CELLS: u64 = 500_000_000;
 
 /// The bytes of every object that pointers can reach.
-pub(super) const MEMORY: VarId = VarId(0);
+pub(crate) const MEMORY: VarId = VarId(0);
 /// For each object: its first byte, and the byte past its last.
 pub(super) const OBJECT_START: VarId = VarId(1);
 pub(super) const OBJECT_END: VarId = VarId(2);

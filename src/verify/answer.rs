@@ -155,7 +155,7 @@ fn why_open<'a>(
         }
         Some(Unspecified::LostWire) => "it depends on a wire that leads nowhere; connect it",
         Some(Unspecified::TargetDependent) => {
-            "it depends on a result in which controllers differ, such as a REAL converted out of range, a sum that overflows before it is compared, a preset of zero, or OR beside XOR without brackets; docs/targets.md lists them"
+            "it depends on a result in which controllers differ, such as a REAL converted out of range, a sum that overflows before it is compared, a preset of zero, OR beside XOR without brackets, or a flag or timer of a chart; docs/targets.md and docs/drawings.md list them"
         }
         Some(Unspecified::Distant) => "too much code can affect it; verify one POU with --entry",
         None if open.iter().any(|progress| progress.needs_bad_pointer.load(Relaxed)) => {

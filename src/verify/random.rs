@@ -20,16 +20,33 @@ pub(super) fn choices(plant: &Plant) -> Vec<(usize, Vec<Bits>)> {
     plain.map(choice).collect()
 }
 
-/// Gives each input a value in the first scan, and changes some in each later one.
+/// How often the inputs of a run change.
+#[derive(Clone, Copy)]
+pub(super) enum Pace {
+    /// Some do in each scan.
+    Busy,
+    /// Most keep their first value, so that a sequence can get past its timers before a stop button ends it.
+    /// Booleans are mostly TRUE, as stop circuits and enables are in a healthy plant.
+    Steady,
+}
+
+/// Gives each input a value in the first scan, and changes some later.
 pub(super) fn random_stimulus(
     inputs: &[&(usize, Vec<Bits>)],
     scans: u64,
+    pace: Pace,
     random: &mut fastrand::Rng,
 ) -> Stimulus {
-    let (mut stimulus, rarity) = (Stimulus::new(), random.u64(1..=scans.min(16)));
+    let (rarity, bias) = match pace {
+        Pace::Busy => (random.u64(1..=scans.min(16)), 0),
+        Pace::Steady => ((scans << random.u32(..6)).div_ceil(4), random.u32(..8)),
+    };
+    let mut stimulus = Stimulus::new();
     for (scan, (input, values)) in (1..=scans).cartesian_product(inputs) {
         if scan == 1 || random.u64(..rarity) == 0 {
-            stimulus.extend(random.choice(values).map(|&it| Change { scan, input: *input, value: Some(it) }));
+            let is_raised = bias > 0 && values.iter().all(|&it| it <= 1) && random.u32(..8) < bias;
+            let value = if is_raised { values.iter().max() } else { random.choice(values) };
+            stimulus.extend(value.map(|&it| Change { scan, input: *input, value: Some(it) }));
         }
     }
     stimulus

@@ -195,3 +195,54 @@ fn unchanged_logic_on_an_array_of_inputs_needs_no_search() {
     let report = after_edit(&program(PINS, body), ("q := n", "q := -n"), &[], 1);
     assert_eq!(report["outputs"][1]["explanation"], "its logic is the same in both versions");
 }
+
+#[test]
+fn a_conversion_may_move_where_the_bits_of_a_nan_can_be_seen() {
+    let version = |parameter: &str, argument: &str| {
+        let function = format!(
+            "TYPE View : UNION number : REAL; bits : DWORD; END_UNION END_TYPE
+            FUNCTION Pick : REAL VAR_INPUT x : REAL; other : {parameter}; END_VAR
+            IF x > 0.0 THEN Pick := 1.0 / x; ELSE Pick := other; END_IF;
+            END_FUNCTION\n"
+        );
+        let pins =
+            "VAR_INPUT x : REAL; y : LREAL; END_VAR VAR_OUTPUT q : DWORD; END_VAR VAR view : View; END_VAR";
+        function + &program(pins, &format!("view.number := Pick(x, {argument}); q := view.bits;"))
+    };
+    let (old, flags) = (version("LREAL", "y"), ["--target", "codesys"]);
+    compare(&versions(&old, &version("REAL", "LREAL_TO_REAL(y)")), FILES, &flags, 0);
+    compare(&versions(&old, &version("REAL", "LREAL_TO_REAL(-y)")), FILES, &flags, 1);
+}
+
+#[test]
+fn the_changed_lines_leave_out_what_only_moved_or_looks_different() {
+    let [first, second] = [("First", "a"), ("Second", "NOT a")].map(|(name, value)| {
+        format!(
+            "FUNCTION {name} : BOOL\nVAR_INPUT a, b : BOOL; END_VAR\n{name} := {value} AND b;\nEND_FUNCTION\n"
+        )
+    });
+    let main = |last: &str| {
+        program(PINS, &format!("q := BOOL_TO_INT(First(a, n > 0) OR Second(\na := a,\nb := {last}));"))
+    };
+    let old = format!("{first}{second}{}", main("n > 5"));
+    let new = format!("{}{}{first}", main("n > 6"), second.replace(" AND b", "  AND (* both *) b"));
+    let report = compare(&versions(&old, &new), FILES, &[], 1);
+    let texts = report["outputs"][0]["changes"].as_array().expect("a list").iter().map(|it| &it["text"]);
+    assert_eq!(texts.collect::<Vec<_>>(), ["b := n > 5));", "b := n > 6));"]);
+}
+
+#[test]
+fn in_a_chart_the_changed_lines_of_the_steps_that_ran_come_first() {
+    let version = |spare: i32, level: i32| {
+        let stores: String = (0..20).map(|at| format!("IF n = {at} THEN q := {spare}; END_IF;\n")).collect();
+        let chart = format!(
+            "INITIAL_STEP Idle: fill(N); END_STEP STEP Spare: unused(N); END_STEP
+            TRANSITION FROM Idle TO Spare := a AND n = 12345; END_TRANSITION
+            ACTION unused:\n{stores}END_ACTION
+            ACTION fill:\nq := {level};\nEND_ACTION"
+        );
+        program(PINS, &chart)
+    };
+    let report = compare(&versions(&version(1, 50), &version(2, 60)), FILES, &[], 1);
+    assert_eq!(report["outputs"][0]["changes"][1]["text"], "q := 60;");
+}

@@ -58,6 +58,25 @@ fn whatever_a_library_is_told_may_change_its_answers() {
 }
 
 #[test]
+fn a_write_through_a_pointer_into_a_library_is_told_to_it() {
+    let variables = "VAR p : POINTER TO INT; to_it : REFERENCE TO INT; x, y, i : INT; END_VAR";
+    let both = |code: &str| {
+        let [old, new] =
+            ["1", "2"].map(|it| program(PINS, &format!("{variables} {} q := n;", code.replace('#', it))));
+        versions(&old, &new)
+    };
+    for code in [
+        "p := ADR(Lib.speed); p^ := #;",
+        "to_it REF= Lib.speed; to_it := #;",
+        "x := #; MEMCPY(ADR(Lib.speed), ADR(x), 2);",
+        "IF p <> 0 THEN FOR i := 0 TO n DO p[i] := #; END_FOR; END_IF; IF a THEN p := ADR(Lib.table); END_IF;",
+    ] {
+        assert!(named(&briefly(&both(code)).exits(3).json(), "UNKNOWN").contains(&"<requests>"), "{code}");
+    }
+    compare(&both("IF Lib.ready THEN p := ADR(x); ELSE p := ADR(y); END_IF; p^ := #;"), FILES, &FLAGS, 0);
+}
+
+#[test]
 fn one_text_may_name_another_instance() {
     let block = "FUNCTION Ready : BOOL VAR_IN_OUT axis : Axis; END_VAR Ready := axis.Ready; END_FUNCTION\n";
     let old = block.to_owned() + &program(PINS, "VAR left, right : Axis; END_VAR r := Ready(left); q := n;");

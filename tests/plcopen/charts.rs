@@ -378,6 +378,50 @@ fn on_codesys_r_cancels_a_delay_and_a_step_that_outlasts_it_may_start_again() {
 }
 
 #[test]
+fn on_codesys_a_timer_may_go_on_when_a_step_is_entered_again() {
+    for (qualifier, invariant) in [("SD", "NOT fan"), ("SL", "Again.X -> fan")] {
+        let steps = format!(
+            "1 step Start initialStep=true
+             2 transition {{TRUE}} <1
+             3 step Again <2
+             4 actionBlock {qualifier},T#50ms(fan) <3
+             5 transition {{TRUE}} <3
+             6 step Pause <5
+             7 actionBlock R(fan) <6
+             8 transition {{TRUE}} <6
+             9 jumpStep Again <8"
+        );
+        assert_verdicts(&codesys_chart("out: fan", &[], &steps), &[(invariant, "SAFE")]);
+        assert_verdicts(
+            &codesys_chart("out: fan", &[], &steps.replace("R(fan)", "")),
+            &[(invariant, "UNKNOWN")],
+        );
+    }
+}
+
+#[test]
+fn on_codesys_a_timer_may_go_on_into_the_next_step() {
+    for (qualifier, invariant) in [("D", "NOT fan"), ("DS", "NOT fan"), ("L", "Second.X -> fan")] {
+        let chart = |second: &str, third: &str, named_in: u32| {
+            let steps = format!(
+                "1 step First initialStep=true
+                 2 actionBlock {qualifier},T#50ms(fan) <1
+                 3 transition {{First.T>=T#30ms}} <1
+                 4 step {second} <3
+                 5 transition {{TRUE}} <4
+                 6 step {third} <5
+                 7 transition {{TRUE}} <6
+                 8 step Done <7
+                 9 actionBlock {qualifier},T#50ms(fan) <{named_in}"
+            );
+            codesys_chart("out: fan", &[], &steps)
+        };
+        assert_verdicts(&chart("Second", "Gap", 4), &[(invariant, "UNKNOWN")]);
+        assert_verdicts(&chart("Gap", "Second", 6), &[(invariant, "SAFE")]);
+    }
+}
+
+#[test]
 fn on_codesys_an_sl_that_runs_out_leaves_what_is_stored() {
     let steps = "1 step Store initialStep=true
                  2 actionBlock S(lamp) <1

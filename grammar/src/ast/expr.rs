@@ -197,6 +197,15 @@ pub enum Initializer {
     Struct(Vec<(Ident, Initializer)>, Span),
 }
 
+impl Initializer {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Expr(value) => value.span,
+            Self::Array(_, span) | Self::Struct(_, span) => *span,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct ArrayItem {
     pub repeat: Option<Expr>,

@@ -3,6 +3,7 @@
 use super::expr::operand;
 use super::types::range;
 use super::{Page, joined, optional};
+use crate::Span;
 use crate::ast::*;
 
 fn steps(names: &[Ident]) -> String {
@@ -18,8 +19,13 @@ impl Page {
             Body::St(stmts) => self.statements(stmts),
             Body::Il(lines) => self.instructions(lines),
             Body::Sfc(chart) => {
-                chart.steps.iter().for_each(|step| self.step(step));
-                chart.transitions.iter().for_each(|transition| self.transition(transition));
+                for step in &chart.steps {
+                    self.part(&step.name, |page| page.step(step));
+                }
+                for transition in &chart.transitions {
+                    let name = format_args!("{} -> {}", steps(&transition.from), steps(&transition.to));
+                    self.part(name, |page| page.transition(transition));
+                }
             }
             Body::External => self.pragma("external"),
             // Text that does not parse, so that the body is never taken for an empty one.
@@ -37,20 +43,29 @@ impl Page {
         self.indented(|page| page.statements(body));
     }
 
-    fn last_clause(&mut self, head: &str, body: &[Stmt], end: &str) {
-        if !body.is_empty() {
+    fn last_clause(&mut self, head: &str, body: &[Stmt], end: &str, whole: Span) {
+        if let Some(first) = body.first() {
+            self.near(first.span);
             self.clause(head, body);
         }
-        self.line(end);
+        self.end(end, whole);
+    }
+
+    /// The last line of a statement.
+    fn end(&mut self, text: &str, whole: Span) {
+        self.near(Span { start: whole.end.saturating_sub(1).max(whole.start), ..whole });
+        self.line(text);
     }
 
     fn statement(&mut self, stmt: &Stmt) {
+        self.at(stmt.span);
         match &stmt.kind {
             StmtKind::Assign { op, target, value } => self.line(format_args!("{target} {op} {value};")),
             StmtKind::Expr(expr) => self.line(format_args!("{expr};")),
             StmtKind::If { arms, otherwise } if arms.is_empty() => self.statements(otherwise),
             StmtKind::If { arms, otherwise } => {
                 for (index, (condition, body)) in arms.iter().enumerate() {
+                    self.at(condition.span);
                     self.clause(
                         format_args!(
                             "{} {} THEN",
@@ -60,25 +75,30 @@ impl Page {
                         body,
                     );
                 }
-                self.last_clause("ELSE", otherwise, "END_IF;");
+                self.last_clause("ELSE", otherwise, "END_IF;", stmt.span);
             }
             StmtKind::Case { selector, arms, otherwise } => {
+                self.at(selector.span);
                 self.line(format_args!("CASE {} OF", operand(selector)));
                 self.indented(|page| arms.iter().for_each(|arm| page.case_arm(arm)));
-                self.last_clause("ELSE", otherwise, "END_CASE;");
+                self.last_clause("ELSE", otherwise, "END_CASE;", stmt.span);
             }
             StmtKind::For(each) => {
                 let (from, to, by) =
                     (operand(&each.from), operand(&each.to), optional(" BY ", each.by.as_ref().map(operand)));
+                self.at(each.counter.span.to(each.by.as_ref().unwrap_or(&each.to).span));
                 self.clause(format_args!("FOR {} := {from} TO {to}{by} DO", each.counter), &each.body);
-                self.line("END_FOR;");
+                self.end("END_FOR;", stmt.span);
             }
             StmtKind::While { condition, body } => {
+                self.at(condition.span);
                 self.clause(format_args!("WHILE {} DO", operand(condition)), body);
-                self.line("END_WHILE;");
+                self.end("END_WHILE;", stmt.span);
             }
             StmtKind::Repeat { body, until } => {
+                self.near(stmt.span);
                 self.clause("REPEAT", body);
+                self.at(until.span);
                 self.line(format_args!("UNTIL {} END_REPEAT;", operand(until)));
             }
             StmtKind::Exit => self.line("EXIT;"),
@@ -88,6 +108,7 @@ impl Page {
             StmtKind::Label(name) => self.line(format_args!("{name}: ;")),
             StmtKind::Jump(label) => self.line(format_args!("JMP {label};")),
             StmtKind::Try(attempt) => {
+                self.near(stmt.span);
                 self.clause("__TRY", &attempt.body);
                 if let Some(handler) = &attempt.handler {
                     self.clause(
@@ -98,7 +119,7 @@ impl Page {
                         handler,
                     );
                 }
-                self.last_clause("__FINALLY", &attempt.finally, "__ENDTRY;");
+                self.last_clause("__FINALLY", &attempt.finally, "__ENDTRY;", stmt.span);
             }
             StmtKind::Pragma(text) => self.pragma(text),
             StmtKind::Assert(it) => self.line(format_args!(
@@ -114,11 +135,15 @@ impl Page {
             Some(high) => range(low, high).to_string(),
             None => operand(low).to_string(),
         });
+        if let (Some((first, _)), Some((low, high))) = (arm.labels.first(), arm.labels.last()) {
+            self.at(first.span.to(high.as_ref().unwrap_or(low).span));
+        }
         self.clause(format_args!("{}:", joined(labels, ", ")), &arm.body);
     }
 
     fn instructions(&mut self, lines: &[IlLine]) {
         for line in lines {
+            self.at(line.span);
             match &line.kind {
                 IlKind::Label(name) => self.line(format_args!("{name}:")),
                 IlKind::Simple { operator, operands } => {
@@ -155,6 +180,7 @@ impl Page {
 
     fn step(&mut self, step: &Step) {
         let keyword = if step.initial { "INITIAL_STEP" } else { "STEP" };
+        self.near(step.name.span);
         self.block(format_args!("{keyword} {}:", step.name), "END_STEP", |page| {
             for Association { action, qualifier, duration, indicators } in &step.associations {
                 let rest: Vec<_> = duration
@@ -164,6 +190,7 @@ impl Page {
                     .collect();
                 let qualifier =
                     qualifier.as_ref().map(Ident::to_string).or((!rest.is_empty()).then(|| "N".into()));
+                page.at(action.span);
                 page.line(format_args!("{action}({});", joined(qualifier.iter().chain(&rest), ", ")));
             }
         });
@@ -179,9 +206,11 @@ impl Page {
             steps(from),
             steps(to)
         );
+        self.near(transition.span);
         self.block(head, "END_TRANSITION", |page| match condition {
             Condition::St(stmts, value) => {
                 page.statements(stmts);
+                page.at(value.span);
                 page.line(format_args!(":= {};", operand(value)));
             }
             Condition::Il(lines) => page.instructions(lines),

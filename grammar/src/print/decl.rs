@@ -40,13 +40,16 @@ impl Page {
                 self.text.push('\n');
             }
             match item {
-                Item::Type(decl) => {
-                    self.attributes(&decl.attributes);
-                    self.block("TYPE", "END_TYPE", |page| page.declaration(&decl.name, &decl.spec, None));
-                }
+                Item::Type(decl) => self.part(&decl.name, |page| {
+                    page.near(decl.name.span);
+                    page.attributes(&decl.attributes);
+                    page.block("TYPE", "END_TYPE", |page| page.declaration(&decl.name, &decl.spec, None));
+                }),
                 Item::Pou(pou) => self.pous(std::slice::from_ref(pou)),
-                Item::Globals(list) => self.globals(list, matches!(items[..index], [.., Item::Globals(_)])),
-                Item::Configuration(configuration) => self.configuration(configuration),
+                Item::Globals(list) => self.part(optional("", list.name.as_ref()), |page| {
+                    page.globals(list, matches!(items[..index], [.., Item::Globals(_)]))
+                }),
+                Item::Configuration(it) => self.part(&it.name, |page| page.configuration(it)),
                 Item::Namespace(name, items) => {
                     self.block(format_args!("NAMESPACE {}", path(name)), "END_NAMESPACE", |page| {
                         page.items(items)
@@ -72,6 +75,8 @@ impl Page {
 
     /// A list with no name needs an empty one to part it from the list before it.
     fn globals(&mut self, list: &GlobalList, follows_list: bool) {
+        let first = list.blocks.iter().flat_map(|block| &block.vars).next();
+        first.inspect(|first| self.near(first.name.span));
         if list.name.is_some() || follows_list {
             self.line(format_args!("{{attribute 'list' := '{}'}}", optional("", list.name.as_ref())));
         }
@@ -93,16 +98,19 @@ impl Page {
             PouKind::Method => "METHOD",
             PouKind::Getter | PouKind::Setter => "PROPERTY",
         };
-        self.attributes(&pou.attributes);
-        self.attributes(&pou.marks());
-        self.block(head(keyword, pou), &format!("END_{keyword}"), |page| {
-            for pou in pous {
-                match pou.kind {
-                    PouKind::Getter => page.block("GET", "END_GET", |page| page.contents(pou)),
-                    PouKind::Setter => page.block("SET", "END_SET", |page| page.contents(pou)),
-                    _ => page.contents(pou),
+        self.part(&pou.name, |page| {
+            page.near(pou.name.span);
+            page.attributes(&pou.attributes);
+            page.attributes(&pou.marks());
+            page.block(head(keyword, pou), &format!("END_{keyword}"), |page| {
+                for pou in pous {
+                    match pou.kind {
+                        PouKind::Getter => page.block("GET", "END_GET", |page| page.contents(pou)),
+                        PouKind::Setter => page.block("SET", "END_SET", |page| page.contents(pou)),
+                        _ => page.contents(pou),
+                    }
                 }
-            }
+            });
         });
     }
 
@@ -114,7 +122,12 @@ impl Page {
         }
         for action in &pou.actions {
             self.text.push('\n');
-            self.block(format_args!("ACTION {}:", action.name), "END_ACTION", |page| page.body(&action.body));
+            self.part(&action.name, |page| {
+                page.near(action.name.span);
+                page.block(format_args!("ACTION {}:", action.name), "END_ACTION", |page| {
+                    page.body(&action.body)
+                });
+            });
         }
         for members in pou.methods.chunk_by(share_head) {
             self.text.push('\n');
@@ -123,6 +136,7 @@ impl Page {
     }
 
     fn configuration(&mut self, configuration: &Configuration) {
+        self.near(configuration.name.span);
         self.block(format_args!("CONFIGURATION {}", configuration.name), "END_CONFIGURATION", |page| {
             page.var_blocks(&configuration.globals);
             for resource in &configuration.resources {
@@ -155,6 +169,7 @@ impl Page {
             let settings = settings
                 .iter()
                 .filter_map(|(word, value)| Some(format!("{word} := {}", operand(value.as_ref()?))));
+            self.at(task.name.span);
             self.line(format_args!("TASK {}({});", task.name, joined(settings, ", ")));
         }
         for program in &resource.programs {
@@ -162,6 +177,7 @@ impl Page {
             let list: Vec<_> = program.connections.iter().map(Arg::to_string).chain(tasks).collect();
             let list = if list.is_empty() { String::new() } else { format!("({})", list.join(", ")) };
             let (retain, task) = (retention(program.retain), optional(" WITH ", program.task.as_ref()));
+            self.at(program.name.span);
             self.line(format_args!("PROGRAM{retain} {}{task} : {}{list};", program.name, path(&program.ty)));
         }
     }

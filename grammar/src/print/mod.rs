@@ -4,7 +4,10 @@ mod code;
 mod decl;
 mod expr;
 mod literal;
+mod outline;
 mod types;
+
+pub use outline::{Line, Part, outline};
 
 use crate::ast::{Expr, Stmt, Unit};
 
@@ -29,10 +32,15 @@ pub fn expr(expr: &Expr) -> String {
 struct Page {
     text: String,
     depth: usize,
+    /// If there is one, it gets the lines in place of the text.
+    outline: Option<outline::Outline>,
 }
 
 impl Page {
     fn line(&mut self, text: impl std::fmt::Display) {
+        if let Some(outline) = &mut self.outline {
+            return outline.push(text.to_string(), self.depth);
+        }
         self.text.extend(std::iter::repeat_n("  ", self.depth));
         self.text += &text.to_string();
         self.text.push('\n');

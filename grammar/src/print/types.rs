@@ -103,9 +103,13 @@ impl Page {
         let tail = format!("{}{};", optional(" := ", spec.init.as_ref()), optional(" ", edge));
         match &spec.ty.kind {
             TypeKind::Struct { union, extends, fields } => {
+                self.near(spec.ty.span);
                 self.structure(&format!("{subject} : "), *union, extends.as_deref(), fields, &tail);
             }
-            _ => self.line(format_args!("{subject} : {}{tail}", spec.ty)),
+            _ => {
+                self.at(spec.init.as_ref().map_or(spec.ty.span, |init| spec.ty.span.to(init.span())));
+                self.line(format_args!("{subject} : {}{tail}", spec.ty));
+            }
         }
     }
 
@@ -125,6 +129,7 @@ impl Page {
     }
 
     fn variable(&mut self, var: &VarDecl) {
+        self.near(var.name.span);
         self.attributes(&var.attributes);
         self.attributes(var.mark().as_slice());
         let subject = match var.name.name.as_str().starts_with('%') {
@@ -152,6 +157,7 @@ impl Page {
                 if block.constant { " CONSTANT" } else { "" },
                 retention(block.retain)
             );
+            block.vars.iter().take(1).for_each(|first| self.near(first.name.span));
             self.block(head, "END_VAR", |page| block.vars.iter().for_each(|var| page.variable(var)));
         }
     }

@@ -186,7 +186,11 @@ impl Reader<'_> {
             }
         }
         let mut chart = Chart { steps, transitions, ..Chart::default() };
-        if self.codesys {
+        if self.is_for_show {
+            for OwnAction { step, qualifier, action } in self.own_actions(&links)? {
+                chart.steps[step].associations.push(cycle::association(action, qualifier));
+            }
+        } else if self.codesys {
             let arranged = cycle::arrange(&mut chart, self.own_actions(&links)?, self.span(drawing), scope);
             flags::obey(&mut chart, arranged, drawing, self.span(drawing), scope);
         } else {

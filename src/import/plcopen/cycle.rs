@@ -170,7 +170,7 @@ fn add_action(hint: &str, statements: Vec<Stmt>, span: Span, scope: &mut Scope) 
     name
 }
 
-fn association(action: Ident, qualifier: &str) -> Association {
+pub fn association(action: Ident, qualifier: &str) -> Association {
     let qualifier = Some(Ident::new(qualifier, action.span));
     Association { action, qualifier, duration: None, indicators: Vec::new() }
 }

@@ -40,12 +40,14 @@ pub struct Options {
     pub editor: Option<Editor>,
     /// `None` goes by the editor.
     pub order: Option<Order>,
+    /// Charts and Instruction List stay as they are written. The result can be shown, but not checked.
+    pub is_for_show: bool,
 }
 
 pub fn read(
     file: FileId,
     options: &ParseOptions,
-    Options { application, editor, order }: &Options,
+    Options { application, editor, order, is_for_show }: &Options,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
@@ -66,6 +68,7 @@ pub fn read(
         contained_errors: 0,
         editor: editor.filter(|_| !codesys).unwrap_or(saved_by),
         order: *order,
+        is_for_show: *is_for_show,
         drawings: Drawings::default(),
         options,
         diagnostics,

@@ -23,6 +23,7 @@ pub struct Reader<'r> {
     pub editor: Editor,
     /// The order that was asked for.
     pub order: Option<Order>,
+    pub is_for_show: bool,
     pub drawings: Drawings,
     pub options: &'r ParseOptions,
     pub diagnostics: &'r mut Vec<Diagnostic>,

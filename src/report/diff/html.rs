@@ -56,7 +56,7 @@ pub fn report(report: &Report, folder: &Path) -> String {
 }
 
 fn difference(report: &Report, decision: &Decision, difference: &Difference, is_drawn: bool) -> Markup {
-    let (witness, lines) = (&difference.witness, report.changed_lines(decision, difference));
+    let (witness, lines) = (&difference.witness, report.changed_lines(difference));
     html! {
         h2 { (badge(Verdict::Different)) " " (headline(decision, difference)) }
         dl {

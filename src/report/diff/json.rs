@@ -64,9 +64,9 @@ fn output(report: &Report, decision: &Decision) -> Json {
             "values": waves.map(|trace| changes(&trace.waves[side])),
         });
     }
-    let lines = report.changed_lines(decision, difference).into_iter().take(MOST_LINES);
+    let lines = report.changed_lines(difference).into_iter().take(MOST_LINES);
     entry["changes"] = lines
-        .map(|it| json!({ "version": SIDES[it.side], "file": it.file, "line": it.line, "text": it.text }))
+        .map(|it| json!({ "version": SIDES[it.side], "file": it.file, "line": it.line, "text": it.text, "part": it.part }))
         .collect();
     difference.triggers.iter().for_each(|triggers| add_triggers(&mut entry, triggers));
     entry

@@ -1,5 +1,6 @@
 //! What `stc diff` found, in every form.
 
+mod blame;
 mod changes;
 mod html;
 pub mod json;
@@ -12,14 +13,12 @@ use crate::stimulus;
 use crate::value::counted;
 use crate::verify;
 use crate::verify::diff::{Decision, Difference, NEW, OLD, Outcome, Premises, SIDES, TERMINATION, Verdict};
+use blame::FEW_LINES;
 use changes::{Changes, Line};
 use itertools::Itertools;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-
-/// The changed lines that a terminal shows of one difference.
-const FEW_LINES: usize = 12;
 
 /// A finished comparison. Each pair has the old version first.
 pub struct Report {
@@ -87,19 +86,12 @@ impl Report {
         groups
     }
 
-    fn changed_lines(&self, decision: &Decision, difference: &Difference) -> Vec<&Line> {
+    fn changed_lines(&self, difference: &Difference) -> Vec<&Line> {
         let stop = difference
             .values
             .is_none()
             .then(|| self.projects[difference.side].sources.locate(difference.witness.failure.span));
-        let mut lines =
-            self.changes.around(&difference.suspects, stop.as_ref().map(|it| (difference.side, it)));
-        // Among many, those that name the output itself come first.
-        let member = decision.names[NEW].rsplit('.').next().unwrap_or_default().to_lowercase();
-        if lines.len() > FEW_LINES {
-            lines.sort_by_cached_key(|line| !line.text.to_lowercase().contains(&member));
-        }
-        lines
+        blame::lines(&self.changes, difference, stop.as_ref())
     }
 
     /// What the verdicts cover and rest on, each under a word.

@@ -55,7 +55,7 @@ fn difference(report: &Report, decision: &Decision, difference: &Difference, col
     }
     story::controller(witness, &report.projects[difference.side].choice).inspect(|text| page.note(text));
     difference.triggers.iter().for_each(|triggers| page.triggers(triggers));
-    let lines = report.changed_lines(decision, difference);
+    let lines = report.changed_lines(difference);
     if !lines.is_empty() {
         page.note("the changed lines that bear on it:");
     }

@@ -3,7 +3,7 @@
 use super::explorer::{Explorer, Ways};
 use super::runs::Visit;
 use crate::ir::Role;
-use crate::verify::random::{choices, random_stimulus};
+use crate::verify::random::{Pace, choices, random_stimulus};
 use crate::verify::{Budget, Options};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -29,7 +29,7 @@ impl Explorer<'_> {
             let driven = choices
                 .iter()
                 .filter(|it| number > 0 && (writes || self.plant.inputs[it.0].role == Role::Free));
-            let stimulus = random_stimulus(&driven.collect_vec(), scans, &mut random);
+            let stimulus = random_stimulus(&driven.collect_vec(), scans, Pace::Busy, &mut random);
             let passage = self.run(&stimulus, scans, hasty);
             for visit in passage.visits {
                 let known = best.entry(visit.branch).or_insert((writes, stimuli.len(), visit));

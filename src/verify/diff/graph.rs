@@ -5,9 +5,10 @@
 
 use super::product::Product;
 use super::region::{Region, Regions, Slot, is_stray_read};
-use super::{NEW, OLD};
+use super::{NEW, OLD, foreign};
 use crate::ir::{BinOp, Bits, ExprKind, Scalar, UnOp, Unspecified};
 use crate::model::{Cell, Initial, Label, Model, PerProcedure, SiteId, Stmt, Term, Var, VarId, walk};
+use crate::plant::{MEMORY, replaced_nan};
 use crate::transition::{Op, TermId};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -65,6 +66,8 @@ enum Symbol {
     Port(usize),
     Table(Initial),
     Shape(usize),
+    /// How the processor picks the bits of a NaN.
+    Nan,
     /// Tells an instance from others that hold the same values.
     Name(String),
     /// The n-th havoc that a write to a variable of this name follows. It is one version's own, or else the same in both.
@@ -123,6 +126,9 @@ struct Builder<'a> {
     /// The variable that says whether a client makes its next call, and whether control is in such a call.
     is_called: Option<VarId>,
     is_serving: bool,
+    /// What may be an address that a missing library gave, and the writes that may go there.
+    answers: Vec<NodeId>,
+    memory_writes: Vec<foreign::Write>,
     members: OnceCell<FxHashSet<String>>,
     is_shared: &'a dyn Fn(Unspecified) -> bool,
 }
@@ -174,6 +180,8 @@ impl Graph {
             source: None,
             is_called: None,
             is_serving: false,
+            answers: Vec::new(),
+            memory_writes: Vec::new(),
             regions: Regions::new(model, &bodies),
             symbols,
             constants,
@@ -204,6 +212,9 @@ impl Graph {
         builder.graph.observed = observed.iter().map(|term| builder.term(term)).collect();
         for at in 0..builder.graph.states.len() {
             builder.graph.states[at].next = builder.get(builder.graph.states[at].slot);
+        }
+        for write in foreign::among(builder.memory_writes, &builder.graph, &builder.answers) {
+            builder.graph.told[write.side].push(write.event);
         }
         (builder.graph.nodes.len() < MOST_NODES).then_some(builder.graph)
     }
@@ -345,9 +356,17 @@ impl Builder<'_> {
         if slot.1.is_none() {
             let (array, index) = (self.current(slot), self.index(cell));
             let entry = self.pair(index, value);
+            self.note_write(cell.var, index, entry);
             value = self.push(self.model.vars[cell.var].ty(), Node::Apply(Function::Store, array, entry));
         }
         self.set(slot, value);
+    }
+
+    fn note_write(&mut self, var: VarId, address: NodeId, written: NodeId) {
+        if var == self.product.numbers.var(self.side, MEMORY) {
+            let event = self.pair(self.path, written);
+            self.memory_writes.push(foreign::Write { side: self.side, address, event });
+        }
     }
 
     fn term(&mut self, term: &Term) -> NodeId {
@@ -467,12 +486,25 @@ impl Builder<'_> {
                 if *why == Unspecified::External {
                     self.graph.constants.pop_if(|last| source.is_some_and(|it| it.0 == *last));
                     self.tell(value, [self.regions.slot(cell)].into_iter().chain(source));
+                    self.answers.extend((self.model.vars[cell.var].ty() != Scalar::Bool).then_some(value));
                 }
                 self.write(cell, value);
                 let var = &self.model.vars[cell.var];
                 if !var.hidden {
                     self.name_choices(&var.name);
                 }
+            }
+            // One processor gives one operation the same NaN, wherever it stands in the code.
+            Stmt::If(is_nan, ..)
+                if let Some(cell) = replaced_nan(stmt, self.model)
+                    && (self.is_shared)(Unspecified::TargetDependent) =>
+            {
+                let (is_nan, computed, ty) =
+                    (self.term(is_nan), self.read(cell), self.model.vars[cell.var].ty());
+                let choice = self.symbol(Scalar::Bool, Symbol::Nan);
+                let nan = self.push(ty, Node::Apply(Function::Havoc, choice, computed));
+                let value = self.add(ty, Op::Select(is_nan, nan, computed));
+                self.write(cell, value);
             }
             Stmt::If(condition, then, otherwise) => {
                 let holds = self.term(condition);
@@ -540,6 +572,7 @@ impl Builder<'_> {
         }
         if region.havocs.contains(&Unspecified::External) {
             self.tell(call, region.slots.iter().copied());
+            self.answers.push(call);
         }
         if region.havocs.contains(&Unspecified::Request) {
             self.request(call);
@@ -554,6 +587,9 @@ impl Builder<'_> {
         for &at in &region.written {
             let slot = region.slots[at];
             let value = result(self, self.model.vars[slot.0].ty(), at);
+            if slot.1.is_none() {
+                self.note_write(slot.0, call, call);
+            }
             self.set(slot, value);
         }
         let runs = self.pair(self.path, call);

@@ -4,7 +4,9 @@
 //! whatever has the same logic, and `search.rs` gives the rest to the portfolio. In a plant of many programs,
 //! `shortcut.rs` first tries to do all that on the changed program alone.
 
+mod clues;
 mod edit;
+mod foreign;
 mod forms;
 mod graph;
 mod influence;
@@ -364,6 +366,7 @@ impl Comparison<'_> {
         let pair = replay::Pair {
             plants,
             product: &product,
+            unchanged: &unchanged,
             interface,
             inputs: product.inputs(plants),
             simulators: OnceLock::new(),

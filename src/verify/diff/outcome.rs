@@ -4,6 +4,7 @@ use crate::controller::Controller;
 use crate::simulate::Stimulus;
 use crate::value::Value;
 use crate::verify::{Condition, Method, Triggers, Witness};
+use rustc_hash::FxHashSet;
 
 /// The indices of the two versions, wherever there is a pair.
 pub const OLD: usize = 0;
@@ -81,6 +82,11 @@ pub struct Difference {
     pub replays: [Replay; 2],
     /// The variables that the differing code reads or writes.
     pub suspects: Vec<String>,
+    /// The variables that the output depends on and that have other values in the two versions at some time in this
+    /// run. Those nearest to the output come first.
+    pub parted: Vec<String>,
+    /// For each version, the steps of charts that are never active in this run, by their names alone in lower case.
+    pub idle_steps: [FxHashSet<String>; 2],
     pub triggers: Option<Triggers>,
 }
 

@@ -2,13 +2,13 @@
 //! output may be too large to search.
 
 use super::product::Wire;
-use super::replay::{End, Pair, Run};
+use super::replay::{End, MOST_WATCHED, Pair, Run};
 use super::{Difference, NEW, OLD};
 use crate::ir::{Bits, Role};
-use crate::machine::Ending;
+use crate::model::Term;
 use crate::simulate::{Change, Stimulus};
 use crate::verify::Budget;
-use crate::verify::random::{choices, random_stimulus};
+use crate::verify::random::{Pace, choices, random_stimulus};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,7 +19,9 @@ const WORK: u64 = 150_000_000;
 /// The scans of each run, in turn. The first runs leave the inputs at rest.
 const SCANS: [u64; 8] = [1, 3, 300, 2, 8, 30, 80, 200];
 const AT_REST: usize = 3;
-const RUNS: usize = 64;
+const BUSY_RUNS: usize = 64;
+const STEADY_RUNS: usize = 400;
+const STEADY_SCANS: u64 = 200;
 const MOST_DIFFERENCES: usize = 24;
 
 /// Differences in some of the `changed` outputs, nearest first. Under `None` is a hang or a fault, if that `may_stop`.
@@ -37,34 +39,34 @@ pub(super) fn search(
     }
     let (choices, mut random, mut work) = (wire_choices(pair), fastrand::Rng::with_seed(1), 0);
     let (any, conditions) =
-        (pair.run(None, None, budget), changed.iter().map(|&it| (it, pair.same(it))).collect_vec());
-    let differing = |played: &_| {
-        conditions.iter().filter(|it| !any.holds(&it.1, played)).map(|it| Some(it.0)).collect_vec()
-    };
-    for (number, &scans) in SCANS.iter().cycle().take(RUNS).enumerate() {
+        (pair.run(None, None, budget), changed.iter().map(|&it| pair.same(it)).collect_vec());
+    let busy = SCANS.iter().cycle().take(BUSY_RUNS).map(|&scans| (scans, Pace::Busy));
+    for (number, (scans, pace)) in busy.chain([(STEADY_SCANS, Pace::Steady); STEADY_RUNS]).enumerate() {
         // Every second run also writes variables from outside.
         let driven = choices
             .iter()
             .filter(|it| number >= AT_REST && (number % 2 == 0 || pair.inputs[it.0].role == Role::Free));
-        let stimulus = random_stimulus(&driven.collect_vec(), scans, &mut random);
-        let played = any.play(&stimulus, scans, false);
+        let stimulus = random_stimulus(&driven.collect_vec(), scans, pace, &mut random);
+        let (played, partings) = any.first_failures(&stimulus, scans, &conditions);
         work += played.iter().map(|it| it.machine.work).sum::<u64>()
-            + 20 * (stimulus.len() + conditions.len()) as u64;
-        let goals = match any.end(&played) {
-            Some(End::Stops(..)) if may_stop => vec![None],
-            _ if played.iter().all(|it| it.ending == Ending::Completed) => differing(&played),
-            _ => Vec::new(),
+            + 20 * stimulus.len() as u64
+            + 20 * (conditions.len() as u64 + scans * conditions.len().min(MOST_WATCHED) as u64);
+        let stop = match any.end(&played) {
+            Some(End::Stops(_, scan, _)) if may_stop => Some((None, scan)),
+            _ => None,
         };
-        let mut goals = goals.into_iter().filter(|it| !found.contains_key(it)).peekable();
-        if let Some(&nearest) = goals.peek()
-            && let Some((stimulus, scans)) = cut_down(&pair.run(nearest, None, budget), stimulus, scans)
+        let outputs = changed.iter().zip(partings).filter_map(|(&it, scan)| Some((Some(it), scan?)));
+        let nearest = stop.into_iter().chain(outputs).find(|it| !found.contains_key(&it.0));
+        if let Some((nearest, scans)) = nearest
+            && let Some((stimulus, scans)) =
+                cut_down(&pair.run(nearest, None, budget), nearest.map(|it| pair.same(it)), stimulus, scans)
         {
             // The run is kept for those of the other outputs that it still shows.
-            let shown: FxHashSet<_> =
-                differing(&any.play(&stimulus, scans, false)).into_iter().chain([nearest]).collect();
-            let goals =
-                goals.filter(|it| shown.contains(it)).take(MOST_DIFFERENCES - found.len()).collect_vec();
-            found.extend(goals.into_iter().filter_map(|goal| {
+            let shown = changed.iter().zip(any.first_failures(&stimulus, scans, &conditions).1);
+            let shown = shown.filter_map(|(&it, scan)| Some((Some(it), scan?)));
+            let goals = [(nearest, scans)].into_iter().chain(shown).unique_by(|it| it.0);
+            let goals = goals.filter(|it| !found.contains_key(&it.0)).take(MOST_DIFFERENCES - found.len());
+            found.extend(goals.collect_vec().into_iter().filter_map(|(goal, scans)| {
                 let run = pair.run(goal, None, budget);
                 let played = run.play(&stimulus, scans, true);
                 let end = run.end(&played).filter(|&it| run.is_wanted(it))?;
@@ -99,23 +101,19 @@ fn wire_choices(pair: &Pair) -> Vec<(usize, Vec<Bits>)> {
     pair.product.wires.iter().enumerate().filter_map(values).collect()
 }
 
-/// A shorter run with fewer inputs that still shows a difference. `None` if the given one does not.
-fn cut_down(run: &Run, mut stimulus: Stimulus, mut scans: u64) -> Option<(Stimulus, u64)> {
+/// A run with fewer inputs that still shows a difference, up to the first scan that does. `None` if the given one
+/// does not. `same` says that the output is the same in both versions, and is `None` for a hang or a fault.
+fn cut_down(run: &Run, same: Option<Term>, mut stimulus: Stimulus, scans: u64) -> Option<(Stimulus, u64)> {
     let mut work = 0;
-    let mut shows = |stimulus: &Stimulus, scans: u64| {
+    let mut shows = |stimulus: &Stimulus| {
         work < WORK && {
             let played = run.play(stimulus, scans, false);
             work += played.iter().map(|it| it.machine.work).sum::<u64>() + 20 * stimulus.len() as u64;
             run.end(&played).is_some_and(|it| run.is_wanted(it))
         }
     };
-    shows(&stimulus, scans).then_some(())?;
-    scans = (0..)
-        .map(|it| 1 << it)
-        .take_while(|&it| it < scans)
-        .find(|&it| shows(&stimulus, it))
-        .unwrap_or(scans);
     stimulus.retain(|change| change.scan <= scans);
+    shows(&stimulus).then_some(())?;
     // Ever smaller groups are dropped: first of inputs, and then of the changes that are left.
     for by_input in [true, false] {
         let key = |change: &Change| (change.input, if by_input { 0 } else { change.scan });
@@ -127,11 +125,23 @@ fn cut_down(run: &Run, mut stimulus: Stimulus, mut scans: u64) -> Option<(Stimul
                 let group: FxHashSet<_> = group.iter().collect();
                 let fewer: Stimulus =
                     stimulus.iter().filter(|it| !group.contains(&key(it))).cloned().collect();
-                if shows(&fewer, scans) {
+                if shows(&fewer) {
                     stimulus = fewer;
                 }
             }
         }
     }
-    Some((stimulus, scans))
+    let Some(same) = same.map(|it| [it]) else { return Some((stimulus, scans)) };
+    let first_parting = |stimulus: &Stimulus| run.first_failures(stimulus, scans, &same).1[0];
+    // Nothing may happen before the first input does.
+    let idle = stimulus.first().map_or(0, |change| change.scan - 1);
+    let early: Stimulus = stimulus.iter().map(|it| Change { scan: it.scan - idle, ..it.clone() }).collect();
+    let is_shown = |stimulus: &Stimulus, scans| {
+        run.end(&run.play(stimulus, scans, false)).is_some_and(|it| run.is_wanted(it))
+    };
+    let shortened = [early, stimulus.clone()].into_iter().dedup().find_map(|stimulus| {
+        let first = first_parting(&stimulus).filter(|&first| is_shown(&stimulus, first))?;
+        Some((stimulus, first))
+    });
+    shortened.or(Some((stimulus, scans)))
 }

@@ -16,6 +16,8 @@ use std::ops::Range;
 
 /// The values that are looked at to find the variables around a change.
 const MOST_SUSPECTED: usize = 2000;
+/// Likewise to find the states that a witness is watched for.
+const MOST_WATCHED: usize = 20_000;
 
 pub(super) struct Unchanged {
     graph: Graph,
@@ -147,6 +149,18 @@ impl Unchanged {
         doubtful.filter_map(cells).collect()
     }
 
+    /// Those of the doubtful states that an output depends on, the nearest first.
+    pub fn doubtful_cells_behind(&self, output: usize, product: &Product) -> Vec<[Cell; 2]> {
+        let roots = self.values(output).into_iter().flatten().flatten().copied().collect();
+        let (cone, classes) = (self.cone(roots, MOST_WATCHED), &self.numbering.classes);
+        let distance = |state: usize| cone.get_index_of(&self.graph.states[state].next);
+        let doubtful = self.namesakes.iter().filter(|&&[old, new]| classes[old] != classes[new]);
+        let near = doubtful.filter_map(|&both| Some((both.into_iter().filter_map(distance).min()?, both)));
+        let cells =
+            |(_, [old, new]): (usize, [usize; 2])| Some([self.cell(product, old)?, self.cell(product, new)?]);
+        near.sorted().filter_map(cells).collect()
+    }
+
     /// `None` for a whole array.
     fn cell(&self, product: &Product, state: usize) -> Option<Cell> {
         let (var, element) = self.graph.states[state].slot;
@@ -160,7 +174,7 @@ impl Unchanged {
             Some(output) => self.values(output).into_iter().flatten().map(|pair| pair[side]).collect_vec(),
             None => self.own_stops(side).into_iter().map(|it| it.1).collect(),
         });
-        let cones = roots.map(|roots| self.cone(roots));
+        let cones = roots.map(|roots| self.cone(roots, MOST_SUSPECTED));
         let numbers = cones
             .each_ref()
             .map(|cone| cone.iter().map(|&it| self.numbering.of(it)).collect::<FxHashSet<_>>());
@@ -177,9 +191,9 @@ impl Unchanged {
     }
 
     /// The nearest values that some are computed from, in this scan or an earlier one.
-    fn cone(&self, roots: Vec<NodeId>) -> indexmap::IndexSet<NodeId> {
+    fn cone(&self, roots: Vec<NodeId>, most: usize) -> indexmap::IndexSet<NodeId> {
         let (mut cone, mut at) = (indexmap::IndexSet::from_iter(roots), 0);
-        while let Some(&node) = cone.get_index(at).filter(|_| at < MOST_SUSPECTED) {
+        while let Some(&node) = cone.get_index(at).filter(|_| at < most) {
             match self.graph.nodes[node.index()].1 {
                 Node::Term(Op::State(state)) => _ = cone.insert(self.graph.states[state as usize].next),
                 op => op.for_each_operand(|operand| _ = cone.insert(operand)),
