@@ -12,9 +12,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use stc_grammar::ast::{Item, Unit};
 use stc_grammar::{Diagnostic, FileId};
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -54,7 +53,8 @@ pub struct Project {
     /// It compiles a file that is not there.
     pub(crate) lacks_files: bool,
     has_assertions_in_spec: bool,
-    is_desugared: bool,
+    /// `None` if that changes nothing. It is read again when it is first needed.
+    before_desugaring: Option<OnceLock<Unit>>,
     byte_addressed: bool,
     masks_float_faults: bool,
     /// It was saved by TwinCAT or CODESYS, so an error spoils only the POUs that it concerns.
@@ -132,7 +132,7 @@ impl Project {
             unit,
             spec: None,
             has_assertions_in_spec: false,
-            is_desugared,
+            before_desugaring: is_desugared.then(OnceLock::new),
             choice,
             diagnostics,
             drawings,
@@ -164,13 +164,9 @@ impl Project {
     }
 
     /// The code with its charts and Instruction List as they are written.
-    pub(crate) fn as_written(&self) -> Cow<'_, Unit> {
-        match self.is_desugared {
-            true => {
-                Cow::Owned(reload(&self.settings, &self.sources, |options| options.is_for_show = true).0.unit)
-            }
-            false => Cow::Borrowed(&self.unit),
-        }
+    pub(crate) fn as_written(&self) -> &Unit {
+        let read = || reload(&self.settings, &self.sources, |options| options.is_for_show = true).0.unit;
+        self.before_desugaring.as_ref().map_or(&self.unit, |unit| unit.get_or_init(read))
     }
 
     pub fn has_errors(&self) -> bool {

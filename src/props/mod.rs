@@ -120,6 +120,11 @@ impl Location {
         (!file.is_empty() && line > 0).then(|| Self { file: file.into(), line, span })
     }
 
+    /// Whether it has the whole name of a file.
+    pub fn is_exactly_in(&self, name: &str) -> bool {
+        self.file.replace('\\', "/") == name.replace('\\', "/")
+    }
+
     /// Whether it may mean the file of this name, with more folders or fewer, in any letter case.
     pub fn is_in(&self, name: &str) -> bool {
         let plain = |name: &str| {

@@ -107,7 +107,7 @@ fn stands_for(entry: &Accepted, condition: &Condition, sources: &Sources) -> boo
             let fitting = || sources.files().filter(|(_, file)| place.is_in(&file.name)).map(|it| &it.1.name);
             location.line == place.line
                 && place.is_in(&location.file)
-                && (location.file.replace('\\', "/") == place.file || fitting().all_equal())
+                && (place.is_exactly_in(&location.file) || fitting().all_equal())
         }
         _ => false,
     }

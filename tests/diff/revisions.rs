@@ -40,6 +40,18 @@ fn the_old_version_comes_from_git() {
 
 #[test]
 #[ignore = "needs STC_GIT"]
+fn the_changed_lines_of_a_chart_come_from_git_too() {
+    let chart = |value| {
+        program(PINS, &format!("INITIAL_STEP Run: set(N); END_STEP ACTION set:\nq := {value};\nEND_ACTION"))
+    };
+    let project = committed(&[("plant.st", &chart("n"))]);
+    project.write("plant.st", chart("-n"));
+    let text = project.stc(&["diff", "--rev", "HEAD", "plant.st"]).exits(1).stdout;
+    assert!(text.contains("- HEAD:./plant.st:4  q := n;\n       + plant.st:4  q := -n;\n   = "), "{text}");
+}
+
+#[test]
+#[ignore = "needs STC_GIT"]
 fn the_old_version_has_its_own_project_file() {
     let plant = program(PINS, "{IF defined(FAST)} q := n; {ELSE} q := 0; {END_IF}");
     let project = committed(&[("plant.st", &plant), ("stc.toml", "defines = ['FAST']")]);

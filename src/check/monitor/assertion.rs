@@ -55,7 +55,7 @@ pub(super) fn request_asserting_code(checker: &mut Checker) {
 
 fn located_file(checker: &mut Checker, location: &Location) -> Checked<FileId> {
     let files = || checker.sources.files().filter(|&(id, _)| id != location.span.file);
-    let mut found: Vec<_> = files().filter(|(_, file)| file.name == location.file).collect();
+    let mut found: Vec<_> = files().filter(|(_, file)| location.is_exactly_in(&file.name)).collect();
     if found.is_empty() {
         found.extend(files().filter(|(_, file)| location.is_in(&file.name)));
     }

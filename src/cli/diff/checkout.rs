@@ -157,6 +157,8 @@ impl Checkout {
 
     /// Has a project that was loaded from the copy name its files as git does: `HEAD:./plant.st`.
     pub fn relabel(&self, project: &mut Project) {
+        // The report may need this, and the copy will be gone by then.
+        project.as_written();
         project
             .sources
             .rename(|name| Some(format!("{}:{}", self.revision, self.original(Path::new(name))?.display())));

@@ -2,7 +2,7 @@
 
 use super::blame::words;
 use crate::project::Project;
-use crate::source::{self};
+use crate::source;
 use crate::verify::diff::{NEW, OLD};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -15,6 +15,10 @@ use std::time::{Duration, Instant};
 
 /// After this long the comparison of the texts settles for coarser changes.
 const MOST_TIME: Duration = Duration::from_secs(1);
+/// A whole program may be on one line.
+const LONGEST_LINE: usize = 400;
+/// The lines under a condition that are looked at, which keeps the work linear.
+const MOST_UNDER: usize = 200;
 
 pub struct Line {
     /// The version that has it.
@@ -41,7 +45,7 @@ impl Changes {
         let mut parts = IndexMap::<String, [Vec<print::Part>; 2]>::new();
         let mut steps: [FxHashMap<String, Vec<String>>; 2] = Default::default();
         for side in [NEW, OLD] {
-            for part in print::outline(&projects[side].as_written()) {
+            for part in print::outline(projects[side].as_written()) {
                 note_steps(&part, &mut steps[side]);
                 parts.entry(part.name.to_lowercase()).or_default()[side].push(part);
             }
@@ -86,7 +90,7 @@ fn unnumbered(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The lines of source that a printed line was read from. Where those are XML, it stands for itself.
+/// The lines of source that a printed line was read from. Where those are XML or very long, it stands for itself.
 fn as_written(
     project: &Project,
     side: usize,
@@ -110,12 +114,13 @@ fn as_written(
         writes: writes.clone(),
         steps: steps.clone(),
     };
-    let is_markup = is_export || written.contains("<![CDATA[") || written.contains("]]>");
+    let is_crowded = written.len() > (last - first + 1) * LONGEST_LINE;
+    let is_unfit = is_export || is_crowded || written.contains("<![CDATA[") || written.contains("]]>");
     // The name of the part is shown beside each line, and says as much as these.
     let is_frame = ["END_", "ACTION ", "TRANSITION "].iter().any(|it| printed.text.starts_with(it));
     if is_export && is_frame && printed.depth == part.lines[0].depth {
         Vec::new()
-    } else if !is_markup && (printed.is_read_there || first == last) {
+    } else if !is_unfit && (printed.is_read_there || first == last) {
         source::lines(written).zip(first..).filter(|it| !it.0.trim().is_empty()).map(line).collect()
     } else {
         vec![line((&printed.text, first))]
@@ -154,7 +159,7 @@ fn writes(part: &print::Part, at: usize) -> Rc<[String]> {
     // A condition also decides whether the later arms of its statement run.
     let is_under =
         |it: &&print::Line| it.depth > line.depth || it.depth == line.depth && it.text.starts_with("ELS");
-    let under = part.lines[at + 1..].iter().take_while(is_under).filter(|_| at > 0);
+    let under = part.lines[at + 1..].iter().take(if at > 0 { MOST_UNDER } else { 0 }).take_while(is_under);
     let target = |line: &print::Line| {
         let end = [":=", "S=", "R=", "("].into_iter().filter_map(|it| line.text.find(it)).min()?;
         let path = line.text[..end].split(['[', ' ']).next()?;

@@ -1,7 +1,8 @@
 //! What a witness shows of the cause of a difference. The report ranks the changed lines by it.
 
-use super::replay::{MOST_WATCHED, Run};
+use super::replay::Run;
 use super::sameness::bits;
+use super::watch::MOST_WATCHED;
 use super::{NEW, OLD};
 use crate::ir::{BinOp, Scalar};
 use crate::model::{Cell, VarId};

@@ -26,6 +26,7 @@ mod search;
 mod shortcut;
 mod trials;
 mod unchanged;
+mod watch;
 
 pub use outcome::*;
 

@@ -6,7 +6,7 @@ use super::unchanged::Unchanged;
 use super::{Difference, NEW, OLD, Replay, SIDES, sameness};
 use crate::ir::{Role, Unspecified};
 use crate::machine::{Ending, Halt, Machine};
-use crate::model::{Cell, SiteKind, Term, reads};
+use crate::model::{Cell, SiteKind, Term};
 use crate::plant::{Input, Plant, Reads};
 use crate::simulate::{Change, Failure, FailureKind, Recorder, Simulator, Stimulus, Trace};
 use crate::verify::goal::SiteClass;
@@ -17,15 +17,12 @@ use crate::verify::witness::{
 };
 use crate::verify::{Budget, Need, Witness};
 use crate::workers;
-use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
 /// Instructions to spend on doing without writes from outside.
 const WORK: u64 = 100_000_000;
-/// The conditions that are tested after every scan of a run.
-pub const MOST_WATCHED: usize = 512;
 const MOST_INPUT_WAVES: usize = 22;
 
 pub(super) struct Pair<'a> {
@@ -178,50 +175,8 @@ impl<'a> Run<'a, '_> {
         self.play_watched(stimulus, scans, is_shown, &mut |_, _, _| {})
     }
 
-    /// Plays a run, and gives for each of some conditions over the product the first scan after which it is false.
-    /// Of very many, the later ones are tested only at the end of a run that is completed.
-    pub fn first_failures(
-        &self,
-        stimulus: &Stimulus,
-        scans: u64,
-        conditions: &[Term],
-    ) -> ([Played<'a>; 2], Vec<Option<u64>>) {
-        let (conditions, unwatched) = conditions.split_at(conditions.len().min(MOST_WATCHED));
-        let mut cells = IndexSet::<Cell, FxBuildHasher>::default();
-        conditions.iter().for_each(|it| reads(it, &mut |cell| _ = cells.insert(cell.clone())));
-        let own = cells.iter().map(|cell| self.own_cell(cell)).collect_vec();
-        let (mut values, mut changes) = (vec![0; cells.len()], Vec::new());
-        let played = self.play_watched(stimulus, scans, false, &mut |side, scan, machine| {
-            for (at, (_, term)) in own.iter().enumerate().filter(|it| it.1.0 == side) {
-                let value = machine.eval(term);
-                if std::mem::replace(&mut values[at], value) != value || scan == 1 {
-                    changes.push((scan, at, value));
-                }
-            }
-        });
-        let finished = played.iter().map(|it| match it.ending {
-            Ending::Completed => scans,
-            Ending::Halted(scan, _) => scan - 1,
-            Ending::Interrupted(scan) => scan,
-        });
-        let finished = finished.min().unwrap_or_default();
-        changes.retain(|it| it.0 <= finished);
-        changes.sort_by_key(|it| it.0);
-        let mut first = vec![None; conditions.len()];
-        for group in changes.chunk_by(|a, b| a.0 == b.0) {
-            group.iter().for_each(|&(_, at, value)| values[at] = value);
-            let read = |cell: &Cell| cells.get_index_of(cell).map_or(0, |at| values[at]);
-            for (first, condition) in first.iter_mut().zip(conditions).filter(|it| it.0.is_none()) {
-                *first = (condition.eval(&read) == 0).then_some(group[0].0);
-            }
-        }
-        let is_completed = played.iter().all(|it| it.ending == Ending::Completed);
-        first.extend(unwatched.iter().map(|it| (is_completed && !self.holds(it, &played)).then_some(scans)));
-        (played, first)
-    }
-
     /// `after_scan` gets the version, the scan and its machine.
-    fn play_watched(
+    pub fn play_watched(
         &self,
         stimulus: &Stimulus,
         scans: u64,
@@ -307,7 +262,7 @@ impl<'a> Run<'a, '_> {
     }
 
     /// The version that has a cell of the product, and its value there.
-    fn own_cell(&self, cell: &Cell) -> (usize, Term) {
+    pub fn own_cell(&self, cell: &Cell) -> (usize, Term) {
         let product = self.pair.product;
         let (side, var) = product.numbers.owner(cell.var);
         (side, Term::leaf(product.model.vars[cell.var].ty(), Cell { var, ..cell.clone() }))

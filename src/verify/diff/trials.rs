@@ -2,7 +2,8 @@
 //! output may be too large to search.
 
 use super::product::Wire;
-use super::replay::{End, MOST_WATCHED, Pair, Run};
+use super::replay::{End, Pair, Run};
+use super::watch::MOST_WATCHED;
 use super::{Difference, NEW, OLD};
 use crate::ir::{Bits, Role};
 use crate::model::Term;
