@@ -83,6 +83,8 @@ pub struct Coverage {
     pub of: usize,
     /// The programs that no task runs.
     pub idle_programs: Vec<String>,
+    /// The functions and blocks that no task comes to.
+    pub unused: Vec<String>,
 }
 
 /// How much of a project is checked and lowered.

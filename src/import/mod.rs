@@ -240,6 +240,10 @@ impl<'a> Loader<'a> {
                     self.diagnostics.push(warning);
                 }
                 Ok(text) => self.text(path, text),
+                Err(error) if named_at.is_some() && !path.exists() && files::is_missed_by_no_code(path) => {
+                    let help = "restore the file, or leave it out with `--exclude`; a proof then misses what it says";
+                    self.diagnostics.push(Diagnostic { span: named_at, ..error.help(help) });
+                }
                 Err(error) => self.diagnostics.push(Diagnostic { span: named_at, ..error }),
             }
         }

@@ -177,7 +177,7 @@ impl Report {
         };
         let places = lines.chunk_by(|a, b| a.0 == b.0).map(in_file).collect_vec();
         match places.is_empty() {
-            true => "not written by the program".into(),
+            true => "not written by the code that the tasks run".into(),
             false => format!("written at {}", story::listed(places.iter(), "; ")),
         }
     }

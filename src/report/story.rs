@@ -108,7 +108,10 @@ pub fn trigger_steps(witness: &Witness) -> Vec<String> {
         }
     };
     let mut told = match steps.len() {
-        0 => vec![if witness.scans > 1 { "time alone" } else { "none is needed" }.into()],
+        0 => vec![
+            if witness.scans > 1 { "time alone" } else { "none is needed beyond the inputs' initial values" }
+                .into(),
+        ],
         1..=5 => steps.iter().map(step).collect(),
         count => {
             let between = counted(count as u64 - 4, "more step");
@@ -199,7 +202,9 @@ pub fn conditions(decision: &Decision, sources: &Sources) -> Option<String> {
 pub fn coverage(coverage: &Coverage) -> String {
     let idle = listed(coverage.idle_programs.iter(), ", ");
     let idle = if idle.is_empty() { idle } else { format!("; no task runs {idle}") };
-    format!("{} of {}{idle}", grouped(coverage.pous as u64), counted(coverage.of as u64, "POU"))
+    let unused = listed(coverage.unused.iter(), ", ");
+    let unused = if unused.is_empty() { unused } else { format!("; nothing calls {unused}") };
+    format!("{} of {}{idle}{unused}", grouped(coverage.pous as u64), counted(coverage.of as u64, "POU"))
 }
 
 /// How the verdict was reached.

@@ -9,7 +9,7 @@ use crate::props::Kind;
 use crate::simulate::{Failure, FailureKind, Trace};
 use crate::source::Sources;
 use crate::value::{counted, grouped};
-use crate::verify::{Latent, Triggers, Verdict, Witness};
+use crate::verify::{Latent, Status, Triggers, Verdict, Witness};
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -206,6 +206,14 @@ impl<'a> Page<'a> {
             self.heading("reaches", plain, &story::coverage(coverage));
         }
         report.counts().in_words().inspect(|text| self.heading("checks", plain, text));
+        let undecided = report.outcome.places.iter().filter(|place| place.status == Status::Unknown);
+        let lines = undecided
+            .map(|place| self.sources.locate(place.span))
+            .map(|it| format!("{}:{}", it.file, it.line));
+        let lines = story::listed(lines.unique().collect_vec().iter(), ", ");
+        if !lines.is_empty() {
+            self.heading("undecided", plain, &lines);
+        }
         if report.outcome.has_no_inputs() {
             self.heading("inputs", plain, "none");
         }

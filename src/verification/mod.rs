@@ -40,6 +40,7 @@ pub fn verify(
         Err(error) => return Err(Box::new((project, error))),
     };
     outcome.warnings.extend(unneeded_acceptances(&project.require_spec(), &outcome, &project.sources));
+    outcome.warnings.extend(refuted_acceptances(&project.require_spec(), &outcome, &project.sources));
     outcome.warnings.extend(caveats(&project));
     let used_solver = outcome.properties.iter().any(|decision| decision.method.uses_solver());
     Ok(Report {
@@ -120,11 +121,31 @@ fn unneeded_acceptances(spec: &Spec, outcome: &Outcome, sources: &Sources) -> Ve
         .accepted
         .iter()
         .filter(|entry| !used.clone().any(|condition| stands_for(entry, condition, sources)));
-    let name = |entry: &Accepted| match entry {
+    unused.map(|entry| format!("`{}` is accepted, but no proof has that condition", name(entry))).collect()
+}
+
+/// A proof that accepts a line says nothing of the runs that fail there.
+fn refuted_acceptances(spec: &Spec, outcome: &Outcome, sources: &Sources) -> Vec<String> {
+    let used = outcome.properties.iter().flat_map(|decision| &decision.premises.accepted);
+    let is_refuted = |condition: &&Condition| {
+        let mut failures =
+            outcome.places.iter().filter_map(|place| Some(place.witness.as_ref()?.failure.span));
+        matches!(condition, Condition::InBounds(span) if failures.any(|it| it == *span))
+    };
+    let refuted: Vec<_> = used.filter(is_refuted).collect();
+    let entries =
+        spec.accepted.iter().filter(|entry| refuted.iter().any(|it| stands_for(entry, it, sources)));
+    let warning = |entry| {
+        format!("`{}` is accepted, but has a finding; no SAFE covers the runs that fail there", name(entry))
+    };
+    entries.map(warning).collect()
+}
+
+fn name(entry: &Accepted) -> String {
+    match entry {
         Accepted::Pou(name) => name.clone(),
         Accepted::Place(place) => format!("{}:{}", place.file, place.line),
-    };
-    unused.map(|entry| format!("`{}` is accepted, but no proof has that condition", name(entry))).collect()
+    }
 }
 
 fn is_library(pou: &Pou) -> bool {
@@ -154,6 +175,8 @@ fn coverage(unit: &Unit, reached: &[Name]) -> Coverage {
             coverage.pous += 1;
         } else if pou.kind == PouKind::Program {
             coverage.idle_programs.push(name.to_string());
+        } else {
+            coverage.unused.push(name.to_string());
         }
     }
     coverage

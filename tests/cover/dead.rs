@@ -100,3 +100,13 @@ PROGRAM MAIN VAR pump : Pump; END_VAR pump.Start(FALSE); END_PROGRAM"
     };
     assert_eq!([status(""), status("{attribute 'TcRpcEnable'}")], ["dead", "unknown"]);
 }
+
+#[test]
+fn a_branch_behind_a_missing_library_says_when_a_run_comes_there() {
+    let text = "PROGRAM MAIN VAR n : INT; END_VAR\nIF Far() = 0 THEN n := 1; END_IF;\nEND_PROGRAM";
+    let project = Project::new(&[("p.st", text)]);
+    let report = report(&project, "p.st --target twincat --stub-missing");
+    let entry = branch(&report, 2);
+    assert_eq!(entry["status"], "unknown");
+    assert!(entry["explanation"].to_string().contains("a run comes here in scan 1, if"), "{entry}");
+}

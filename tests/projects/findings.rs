@@ -83,6 +83,9 @@ fn a_stray_write_is_a_condition_that_can_be_accepted() {
     assert!(verify(3)["warnings"].to_string().contains("`a.st:3` is accepted, but"));
     project.write("p.yaml", format!("{SMALL}accept: ['a.st:4']"));
     assert_eq!(lines(&verify(0)["properties"][0]["rests_on"]["accepted"]), [4]);
+    let checked = SMALL.replacen("[", "[{id: bounds, kind: absence, subtype: array_bounds}, ", 1);
+    project.write("p.yaml", format!("{checked}accept: ['a.st:4']"));
+    assert!(verify(1)["warnings"].to_string().contains("`a.st:4` is accepted, but has a finding"));
 }
 
 #[test]

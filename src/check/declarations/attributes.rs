@@ -30,7 +30,7 @@ const TABLE: &[(Effect, &[&str])] = &[
         "linkalways", "monitoring", "no_check", "OPC.UA.DA*", "pack_mode", "parameterlist", "pytmc",
         "qualified_only", "reflection", "subsequent", "symbol", "TcCallAfterOutputUpdate", "TcContextId",
         "TcContextName", "TcHmiSymbol.*", "TcHmiSystemEng.*", "TcLinkTo", "TcLinkToOSO", "TcNcAxis",
-        "TcRpcEnable", "to_string",
+        "TcRpcEnable", "to_string", "c++_compatible",
     ]),
     (Effect::FirstValue, &[
         "init_namespace", "instance-path", "no_init", "no-init", "noinit", "TcInitSymbol",
@@ -39,7 +39,7 @@ const TABLE: &[(Effect, &[&str])] = &[
     (Effect::Retained, &["TcPersistent", "TcRetain"]),
     (Effect::Refused, &["TcIgnorePersistent"]),
     (Effect::None, &[
-        "analysis", "c++_compatible", "call_after_online_change_slot", "call_before_global_exit_slot",
+        "analysis", "call_after_online_change_slot", "call_before_global_exit_slot",
         "call_on_type_change", "conditionalshow", "conditionalshow_all_locals", "const_replaced", "dataflow",
         "displaymode", "enable_dynamic_creation", "estimated-stack-usage", "ExpandFully", "flow", "hide",
         "hide_all_locals", "init_on_onlchange", "io_function_block", "memory_check", "minimal_input_size",

@@ -52,12 +52,12 @@ impl Search<'_, '_> {
         }
     }
 
-    /// The methods that ADS and OPC UA clients can call. ADS serves every instance, with or without a pragma.
+    /// The methods that ADS and OPC UA clients and C++ modules can call. ADS serves every instance, with or without a pragma.
     pub(super) fn remote_procedures(&mut self) {
         let pous = || PouId::all(&self.program.pous);
         for (routine, &Routine { owner, .. }) in (0..).map(RoutineId).zip(&self.program.routines) {
             let has = |name| self.cx.routine_has(routine, name);
-            let is_marked = has("TcRpcEnable") || has("OPC.UA.DA.JobMethod");
+            let is_marked = ["TcRpcEnable", "OPC.UA.DA.JobMethod", "c++_compatible"].into_iter().any(has);
             let Some(owner) = owner.filter(|_| is_marked) else { continue };
             for pou in pous().filter(|&pou| self.program.is_a(pou, owner)) {
                 for instance in self.aliases().instances(pou) {

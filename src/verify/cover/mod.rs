@@ -14,6 +14,7 @@ mod trials;
 
 pub use branches::{Branch, number};
 
+use super::random::IF_ZERO;
 use super::schedule::CHEAP_ROUNDS;
 use super::{Budget, Decision, Error, Options, Shared, Subject, Witness};
 use crate::ir::{ArmKind, Program, Variant};
@@ -90,9 +91,10 @@ pub fn cover(
     let (comparisons, listed): (Vec<_>, Vec<_>) =
         listed(branches, plant.as_ref()).into_iter().partition(|&it| branches[it].kind.is_comparison());
     let explorer = plant.as_ref().map(|plant| Explorer::new(plant, branches));
+    let mut doubtful = Default::default();
     if let Some(explorer) = &explorer {
         outcome.reached = Some(explorer.plant.reached_pous());
-        explorer.try_random_inputs(&mut ways, budget.share(2));
+        doubtful = explorer.try_random_inputs(&mut ways, budget.share(2));
         outcome.stops = explorer.find_stops(&mut ways, budget.share(6));
         explorer.search(&listed, CHEAP_ROUNDS, &mut ways, budget.share(3));
     }
@@ -133,7 +135,11 @@ pub fn cover(
                 Answer::Dead(decision.into())
             }
             (None, decision) => {
-                Answer::Unknown(decision.unwrap_or_else(|| Decision::undecided(budget.shortage())).into())
+                let mut decision = decision.unwrap_or_else(|| Decision::undecided(budget.shortage()));
+                if let Some(scan) = doubtful.get(&branch) {
+                    decision.explanation = format!("a run comes here in scan {scan}, {IF_ZERO}");
+                }
+                Answer::Unknown(decision.into())
             }
         };
         outcome.branches.push((branches[branch], answer));

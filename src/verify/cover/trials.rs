@@ -16,7 +16,9 @@ const WATCHDOG: u64 = 100_000;
 const RUNS: u32 = 120;
 
 impl Explorer<'_> {
-    pub fn try_random_inputs(&self, ways: &mut Ways, budget: Budget) {
+    /// Also gives the first scan in which each branch was passed by a run that had used a value which no controller need give.
+    pub fn try_random_inputs(&self, ways: &mut Ways, budget: Budget) -> FxHashMap<usize, u64> {
+        let mut doubtful = FxHashMap::default();
         let watchdog = budget.options.watchdog.min(WATCHDOG);
         let hasty = Budget { options: Options { watchdog, ..budget.options }, ..budget.share(3) };
         let (choices, mut random) = (choices(self.plant), fastrand::Rng::with_seed(1));
@@ -32,6 +34,9 @@ impl Explorer<'_> {
             let stimulus = random_stimulus(&driven.collect_vec(), scans, Pace::Busy, &mut random);
             let passage = self.run(&stimulus, scans, hasty);
             for visit in passage.visits {
+                if !writes && visit.scan >= passage.doubtful_from {
+                    doubtful.entry(visit.branch).or_insert(visit.scan);
+                }
                 let known = best.entry(visit.branch).or_insert((writes, stimuli.len(), visit));
                 if (writes, visit.scan) < (known.0, known.2.scan) {
                     *known = (writes, stimuli.len(), visit);
@@ -51,5 +56,6 @@ impl Explorer<'_> {
                 self.take(Some(visit.branch), witness, ways, budget);
             }
         }
+        doubtful
     }
 }

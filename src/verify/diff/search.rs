@@ -192,7 +192,8 @@ impl Search<'_> {
         let is_cancelled = || (budget.options.cancelled)() || self.patience.has_run_out(self.pair.product);
         let mut hasty = budget;
         hasty.options.cancelled = &is_cancelled;
-        let tried = trials::search(self.pair, &changed, !stops.is_empty(), hasty.share(4));
+        let trials::Tried { found: tried, doubtful } =
+            trials::search(self.pair, &changed, !stops.is_empty(), hasty.share(4));
         for (output, difference) in &tried {
             lock(&found).insert(*output, difference.clone());
             self.patience.note_difference();
@@ -238,6 +239,11 @@ impl Search<'_> {
                         Method::Simulation,
                         how,
                     );
+                }
+                _ if let Some(scan) = goal.output().and_then(|output| doubtful.get(&output)) => {
+                    let reason =
+                        format!("it differs after scan {scan} of a run, {}", crate::verify::random::IF_ZERO);
+                    decision.settle(Verdict::Unknown, Method::None, reason)
                 }
                 _ if self.patience.has_run_out(self.pair.product) => {
                     decision.settle(Verdict::Unknown, Method::None, super::LEFT_OPEN)

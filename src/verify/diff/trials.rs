@@ -25,18 +25,21 @@ const STEADY_RUNS: usize = 400;
 const STEADY_SCANS: u64 = 200;
 const MOST_DIFFERENCES: usize = 24;
 
-/// Differences in some of the `changed` outputs, nearest first. Under `None` is a hang or a fault, if that `may_stop`.
-pub(super) fn search(
-    pair: &Pair,
-    changed: &[usize],
-    may_stop: bool,
-    budget: Budget,
-) -> FxHashMap<Option<usize>, Difference> {
-    let mut found = FxHashMap::default();
+#[derive(Default)]
+pub(super) struct Tried {
+    /// By output. Under `None` is a hang or a fault.
+    pub found: FxHashMap<Option<usize>, Difference>,
+    /// For each output, the scan in which it differed in a run that used a value which no controller need give.
+    pub doubtful: FxHashMap<usize, u64>,
+}
+
+/// Looks for differences in the `changed` outputs, nearest first, and for a hang or a fault if one version `may_stop`.
+pub(super) fn search(pair: &Pair, changed: &[usize], may_stop: bool, budget: Budget) -> Tried {
+    let Tried { mut found, mut doubtful } = Tried::default();
     let size: u64 = pair.plants.iter().map(|it| it.model.size()).sum();
     // A list of triggers starts from a run of a slice.
     if size <= SMALL || budget.options.all_triggers || changed.is_empty() && !may_stop {
-        return found;
+        return Tried::default();
     }
     let (choices, mut random, mut work) = (wire_choices(pair), fastrand::Rng::with_seed(1), 0);
     let (any, conditions) =
@@ -57,6 +60,12 @@ pub(super) fn search(
             _ => None,
         };
         let outputs = changed.iter().zip(partings).filter_map(|(&it, scan)| Some((Some(it), scan?)));
+        let outputs = outputs.collect_vec();
+        if played.iter().any(|it| it.machine.unspecified.is_some_and(|why| why.is_guessed())) {
+            for (output, scan) in outputs.iter().filter_map(|&(output, scan)| Some((output?, scan))) {
+                doubtful.entry(output).or_insert(scan);
+            }
+        }
         let nearest = stop.into_iter().chain(outputs).find(|it| !found.contains_key(&it.0));
         if let Some((nearest, scans)) = nearest
             && let Some((stimulus, scans)) =
@@ -80,7 +89,7 @@ pub(super) fn search(
         }
     }
     tracing::info!(differences = found.len(), "tried random inputs");
-    found
+    Tried { found, doubtful }
 }
 
 /// The wires that a run may drive in each version that has them, with their likely values.
