@@ -206,6 +206,8 @@ pub struct Configuration {
     pub name: Name,
     /// False where stc made the configuration up, under `--entry` or for want of one.
     pub declared: bool,
+    /// Its one job stands for every caller of a POU, under `--entry`.
+    pub is_entry: bool,
     pub resources: Vec<Name>,
     /// Nanoseconds between scans: the greatest common divisor of the task intervals. Above zero.
     pub tick: i64,

@@ -421,6 +421,12 @@ impl<'p> Store<'p> {
         self.configured.get(name).copied().or(declared)
     }
 
+    /// The area of a part that is itself located.
+    pub fn area(&self, part: &super::signals::Part<'p>) -> Option<Area> {
+        let address = part.variable.and_then(|var| self.address_of(&part.name, var));
+        address.map(|address| address.area).or(part.field.and_then(|field| field.area))
+    }
+
     /// All that lies at a `%Q` or `%M` address.
     pub fn writable_addresses(&self) -> Vec<Arc<Node>> {
         let writable = self.addresses.regions.iter().enumerate().filter(|it| it.1.area != Area::Input);

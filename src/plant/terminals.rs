@@ -42,7 +42,8 @@ pub struct Location {
 
 impl<'p> Plant<'p> {
     /// The outputs, and then the globals and what an entry is given and gives back. Of a global instance only the outputs
-    /// count, and of one that an entry is given the inputs too.
+    /// count, and of one that an entry is given the inputs too. All of any other counts under `--entry`, since code that is
+    /// not compared may ask it for its state.
     pub fn terminals(&self) -> Vec<Terminal> {
         let mut found = Vec::new();
         self.output_parts().into_iter().for_each(|part| self.add_leaves(part, None, false, &mut found));
@@ -52,7 +53,10 @@ impl<'p> Plant<'p> {
             self.program.configuration.jobs.iter().flat_map(|it| &it.arguments).collect();
         for (id, var) in (0..).map(GlobalId).zip(&self.program.globals) {
             if !var.hidden && !var.constant && var.section != Section::Stat || arguments.contains(&id) {
-                self.add_leaves(self.store.part(id), None, false, &mut shared);
+                let configuration = &self.program.configuration;
+                let is_own =
+                    arguments.contains(&id) || configuration.jobs.iter().any(|job| job.instance == id);
+                self.add_leaves(self.store.part(id), None, configuration.is_entry && !is_own, &mut shared);
             }
         }
         let outputs: FxHashSet<&str> = found.iter().map(|it| it.signal.name.as_str()).collect();
@@ -164,6 +168,14 @@ impl<'p> Plant<'p> {
     /// The names of the fields of type BIT that the byte at a place holds, from its lowest bit.
     pub fn bit_fields(&self, place: &Place) -> Vec<String> {
         self.store.part_at(place).map_or(Vec::new(), |part| part.bit_fields())
+    }
+
+    /// The area of the located variable or field that holds a place, even if its address is given elsewhere.
+    pub fn area(&self, place: &Place) -> Option<Area> {
+        (0..=place.steps.len()).rev().find_map(|depth| {
+            self.store
+                .area(&self.store.part_at(&Place { steps: place.steps[..depth].to_vec(), ..place.clone() })?)
+        })
     }
 
     /// Where a leaf or one of its bits lies, if a variable at a fixed address holds it.

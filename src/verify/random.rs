@@ -7,7 +7,7 @@ use crate::simulate::{Change, Stimulus};
 use itertools::Itertools;
 
 /// What a run is worth that has used a value which no controller need give.
-pub(super) const IF_ZERO: &str = "if the values that stc cannot know are zero; where those come from a missing library, give it with --lib";
+pub(super) const IF_ZERO: &str = "if the values that stc cannot know are zero or FALSE; where those come from a missing library, give it with --lib";
 
 /// The inputs that a run may drive, each with the finite values that are likely to matter.
 pub(super) fn choices(plant: &Plant) -> Vec<(usize, Vec<Bits>)> {

@@ -103,7 +103,7 @@ PROGRAM MAIN VAR pump : Pump; END_VAR pump.Start(FALSE); END_PROGRAM"
 
 #[test]
 fn a_branch_behind_a_missing_library_says_when_a_run_comes_there() {
-    let text = "PROGRAM MAIN VAR n : INT; END_VAR\nIF Far() = 0 THEN n := 1; END_IF;\nEND_PROGRAM";
+    let text = "PROGRAM MAIN VAR n : INT; END_VAR\nn := Far(); IF n = 0 THEN n := 1; END_IF;\nEND_PROGRAM";
     let project = Project::new(&[("p.st", text)]);
     let report = report(&project, "p.st --target twincat --stub-missing");
     let entry = branch(&report, 2);

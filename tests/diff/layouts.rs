@@ -62,3 +62,13 @@ fn bit_fields_are_inputs_one_by_one() {
     compare(&versions(&old, &longer.replace("f.up", "f.down")), FILES, &TWINCAT, 1);
     compare(&versions(&old.replace("%I*", "%IB0"), &longer.replace("%I*", "%IB0")), FILES, &TWINCAT, 1);
 }
+
+#[test]
+fn a_variable_that_loses_its_address_is_cut_off() {
+    let old = "VAR_GLOBAL stop_ok AT %IX0.0 : BOOL := TRUE; motor AT %Q* : BOOL; END_VAR
+        PROGRAM Main motor := stop_ok; END_PROGRAM";
+    let report = crate::on_twincat(old, &old.replace("AT %Q*", ""), &[], 3);
+    assert_eq!(crate::named(&report, "UNKNOWN"), ["motor"]);
+    crate::on_twincat(old, &old.replace("AT %IX0.0", ""), &[], 1);
+    crate::on_twincat(&old.replace("AT %Q*", ""), old, &[], 0);
+}

@@ -6,23 +6,23 @@
 //! comparison it keeps what the latest call gave back, in `Push__result` and `Push__out__count`.
 //! It also declares the instance, and so chooses the arguments of its FB_init: `FB_init__in__size` is one.
 
+use super::offered::{
+    derived_blocks, is_block_with_source, names_in, needs_whole_scans, public_routines, takes_inputs,
+};
 use crate::check::calls::Caller;
-use crate::check::declarations::{BOOL, BYTE, CONFIGURATION, Declarations, Home, Symbol, UDINT, visible};
+use crate::check::declarations::{
+    BOOL, BYTE, CONFIGURATION, Declarations, Home, Symbol, UDINT, made, visible,
+};
 use crate::check::expressions::Receiver;
-use crate::check::operations::{address, field, read};
-use crate::check::stubs::names_in_items;
-use crate::check::{Body, Builder, Checked, Checker, calls, stubs};
+use crate::check::operations::{address, field, pointee, read};
+use crate::check::{Body, Builder, Checked, calls, stubs};
 use crate::ir::{
-    BinOp, GlobalId, Place, PouId, PouKind, RoutineId, Scalar, Stmt, StmtKind, Storage, Term, TypeId,
+    BinOp, Constant, GlobalId, Place, PouId, RoutineId, Scalar, Stmt, StmtKind, Storage, Term, TypeId,
     TypeKind, Unspecified, Variable, holds_instances,
 };
-use crate::props::Kind;
 use itertools::Itertools;
 use stc_grammar::Span;
-use stc_grammar::ast::{self, Arg, Expr, Ident, Item, Modifier, Name, Section};
-
-/// The methods that only the controller calls.
-const LIFE_CYCLE: [&str; 3] = ["FB_init", "FB_reinit", "FB_exit"];
+use stc_grammar::ast::{self, Arg, Expr, Ident, Modifier, Name, Section};
 
 /// What the code around a job supplies. [`crate::ir::Job`] describes the first two fields.
 #[derive(Default)]
@@ -76,8 +76,12 @@ impl Supplied {
                 inputs.push(index);
                 continue;
             }
-            let argument = self.argument(&mut builder.cx, &format!("{prefix}{}", member.name), &member)?;
+            let name = format!("{prefix}{}", member.name);
+            let argument = self.argument(&mut builder.cx, &name, &member)?;
             let (pin, to) = (field(instance, index, member.ty), builder.home_place(Home::Global(argument))?);
+            let to = self
+                .or_another(builder, (&name, pou), &member, &to)?
+                .map_or(to.clone(), |any| pointee(any, to.ty));
             if member.storage == Storage::Reference {
                 builder.emit(StmtKind::Bind { member: pin, to });
             } else {
@@ -92,10 +96,50 @@ impl Supplied {
         let referent = cx.types.referent(parameter.ty).filter(|_| parameter.storage != Storage::Reference);
         let ty = referent.unwrap_or(parameter.ty);
         let argument = self.supply(cx, name, ty, parameter.span)?;
+        if referent.is_none() && parameter.section == Section::Input && parameter.init != Constant::Default {
+            cx.for_generating().globals[argument].init = parameter.init.clone();
+        }
         if self.calls_blocks && is_block_with_source(cx.for_generating(), ty)? {
             self.waiting.push((argument, format!("{name}__")));
         }
         Ok(argument)
+    }
+
+    /// What the caller of an entry may give for a reference or an in-out of `owner` besides `plain`: a block of a derived
+    /// type, or no variable at all where the code tests for that. Gives the pointer, if there is such a choice.
+    fn or_another(
+        &mut self,
+        builder: &mut Builder,
+        (name, owner): (&str, PouId),
+        parameter: &Variable,
+        plain: &Place,
+    ) -> Checked<Option<Term>> {
+        let is_reference =
+            builder.cx.types.referent(parameter.ty).is_some() && parameter.storage != Storage::Reference;
+        if !self.calls_blocks || !is_reference && parameter.section != Section::InOut {
+            return Ok(None);
+        }
+        let mut others = Vec::new();
+        for pou in derived_blocks(builder.cx.for_generating(), plain.ty)? {
+            let name = format!("{name}__{}", builder.cx.pous[pou].name.as_str().replace('.', "_"));
+            let typed =
+                Variable { ty: builder.cx.instance_type(pou), section: Section::InOut, ..parameter.clone() };
+            let block = self.argument(&mut builder.cx, &name, &typed)?;
+            others.push((format!("{name}__given"), address(builder.home_place(Home::Global(block))?)));
+        }
+        if is_reference
+            && names_in(builder.cx.for_generating(), owner)?.iter().any(|it| it.is("__ISVALIDREF"))
+        {
+            others.push((format!("{name}__unbound"), Term::int(Scalar::U64, 0)));
+        }
+        let mut pointer = None;
+        for (name, other) in others {
+            let choice = self.choice(builder, &name, BOOL)?;
+            let is_given = read(&choice, Scalar::Bool);
+            self.choices.push(choice);
+            pointer = Some(is_given.select(other, pointer.unwrap_or_else(|| address(plain.clone()))));
+        }
+        Ok(pointer)
     }
 
     fn supply(&mut self, cx: &mut Declarations, name: &str, ty: TypeId, span: Span) -> Checked<GlobalId> {
@@ -244,13 +288,8 @@ impl Supplied {
         Ok(Some(name_input(builder, name, global)))
     }
 
-    fn method_arguments(
-        &mut self,
-        builder: &mut Builder,
-        method: RoutineId,
-        prefix: &str,
-    ) -> Checked<Vec<Arg>> {
-        let (method, mut args) = (&builder.cx.routines[method], Vec::new());
+    fn method_arguments(&mut self, builder: &mut Builder, id: RoutineId, prefix: &str) -> Checked<Vec<Arg>> {
+        let (method, mut args) = (&builder.cx.routines[id], Vec::new());
         let parameters = method.locals[..method.params].iter().filter(|it| it.section != Section::Output);
         for parameter in parameters.cloned().collect_vec() {
             let name = format!("{prefix}in__{}", parameter.name);
@@ -258,8 +297,22 @@ impl Supplied {
             if self.waiting.last().is_none_or(|block| block.0 != argument) {
                 self.choices.push(builder.home_place(Home::Global(argument))?);
             }
-            let value = Some(name_input(builder, &name, argument));
-            args.push(Arg::Input { name: Ident::new(&parameter.name, builder.span), value });
+            let mut value = name_input(builder, &name, argument);
+            let plain = builder.home_place(Home::Global(argument))?;
+            if let Some(owner) = builder.cx.routines[id].owner
+                && let Some(pointer) = self.or_another(builder, (&name, owner), &parameter, &plain)?
+            {
+                let (name, ty) = (format!("__{name}"), builder.cx.pointer_type(plain.ty));
+                let holder = made(&name, ty, Section::Global, builder.span);
+                let holder = GlobalId::push(&mut builder.cx.for_generating().globals, holder);
+                let place = builder.home_place(Home::Global(holder))?;
+                builder.assign(place, pointer);
+                value = Expr::new(
+                    ast::ExprKind::Deref(Box::new(name_input(builder, &name, holder))),
+                    builder.span,
+                );
+            }
+            args.push(Arg::Input { name: Ident::new(&parameter.name, builder.span), value: Some(value) });
         }
         Ok(args)
     }
@@ -336,59 +389,6 @@ impl Supplied {
         pass.extend(self.round.iter().cloned());
         pass.push(body.assignment(counter, left.with(BinOp::Sub, 1)));
         body.emit(StmtKind::Loop(label, pass));
-    }
-}
-
-/// The methods and accessors that other code may call, and the actions that the block itself does not.
-/// A base in a missing library is such code, and any protected method may override one that it calls.
-fn public_routines(checker: &mut Checker, pou: PouId) -> Checked<Vec<RoutineId>> {
-    let (scope, lineage) = (checker.open_pou(pou)?, checker.lineage(pou)?);
-    let lacks_base = checker.names.scopes[scope].open_ended;
-    let declared = lineage.iter().filter_map(|&pou| checker.pou_info(pou).syntax);
-    let uses = names_in_items(declared.cloned().map(Item::Pou).collect());
-    let is_public = |&routine: &RoutineId| {
-        let (info, name) = (checker.routine_info(routine), &checker.routines[routine].name);
-        match info.syntax.map(|syntax| &syntax.name.name) {
-            Some(name) => {
-                !name.as_str().starts_with("__")
-                    && !LIFE_CYCLE.iter().any(|it| name.is(it))
-                    && !info.has_modifier(Modifier::Private)
-                    && (lacks_base || !info.has_modifier(Modifier::Protected))
-            }
-            None => !name.as_str().starts_with("__") && uses.iter().filter(|it| *it == name).count() == 1,
-        }
-    };
-    let all = lineage.iter().rev().flat_map(|&pou| &checker.pou_info(pou).methods).copied();
-    Ok(all.unique_by(|&routine| &checker.routines[routine].name).filter(is_public).collect())
-}
-
-/// Whether stc knows what every call of a value of this type does to it.
-fn is_block_with_source(checker: &mut Checker, ty: TypeId) -> Checked<bool> {
-    let Some(pou) = checker.types.pou(ty).filter(|&pou| checker.pous[pou].kind == PouKind::FunctionBlock)
-    else {
-        return Ok(false);
-    };
-    let (scope, lineage) = (checker.open_pou(pou)?, checker.lineage(pou)?);
-    let has_source =
-        |&pou: &PouId| checker.pou_info(pou).syntax.is_some_and(|it| matches!(it.body, ast::Body::St(_)));
-    Ok(lineage.iter().all(has_source) && !checker.names.scopes[scope].open_ended)
-}
-
-/// Whether a property could tell that the calls of one scan have been spread over several.
-fn needs_whole_scans(checker: &Checker, pou: PouId) -> bool {
-    let mut properties = checker.options.spec.iter().flat_map(|spec| &spec.properties);
-    let body = checker.pou_info(pou).syntax.map(|syntax| &syntax.body);
-    let has_code = !matches!(body, Some(ast::Body::St(code)) if code.is_empty());
-    properties.any(|it| !matches!(it.kind, Kind::Runtime(_)) && (has_code || it.spans_scans()))
-}
-
-/// Whether inputs can stand for every argument. They cannot for an `ARRAY[*]` or an ANY, which have any size.
-fn takes_inputs(checker: &mut Checker, routine: RoutineId) -> bool {
-    stubs::contained(checker, |checker| checker.signature(routine)).is_ok() && {
-        let (routine, types) = (&checker.routines[routine], &checker.types);
-        routine.locals[..routine.params]
-            .iter()
-            .all(|it| types.open_rank(it.ty).is_none() && !types.is_any(it.ty))
     }
 }
 

@@ -24,6 +24,7 @@ pub fn configure<'a>(checker: &mut Checker<'a>, declared: Option<&'a ast::Config
     let options = checker.options;
     let configuration = Configuration {
         name: declared.map_or(Name::new("Config0"), |declared| declared.name.name.clone()),
+        is_entry: options.entry.is_some(),
         tick: options.cycle,
         byte_addressed: options.byte_addressed || checker.controller.addresses_bytes(),
         ..Configuration::default()

@@ -4,6 +4,7 @@ mod callers;
 mod configuration;
 mod entry;
 mod lifetime;
+mod offered;
 mod start;
 mod start_doubts;
 mod start_order;

@@ -188,19 +188,14 @@ impl<'p> Search<'_, 'p> {
         Around { is_raw, ..rule.into() }
     }
 
-    fn area(&self, part: &Part<'p>) -> Option<Area> {
-        let address = part.variable.and_then(|var| self.store.address_of(&part.name, var));
-        address.map(|address| address.area).or(part.field.and_then(|field| field.area))
-    }
-
     fn image(&self, part: &Part<'p>) -> Option<(u32, u32)> {
         let At::Bytes { offset, bit: None, .. } = &part.loc.at else { return None };
-        let start = self.area(part).and(offset.as_const())? as u32;
+        let start = self.store.area(part).and(offset.as_const())? as u32;
         Some((start, start + self.store.size(part.loc.ty)))
     }
 
     fn is_raw(&self, part: &Part<'p>) -> bool {
-        self.area(part).is_some()
+        self.store.area(part).is_some()
             || matches!(self.store.kind(&part.loc), Some(TypeKind::Struct { union: true, .. }))
     }
 
@@ -245,7 +240,7 @@ impl<'p> Search<'_, 'p> {
 
     /// The rule of a part, given that of the value around it.
     fn rule(&self, part: &Part<'p>, outer: Rule) -> Rule {
-        match self.area(part) {
+        match self.store.area(part) {
             _ if self.is_stated => outer,
             Some(Area::Input) => Rule::Free,
             _ if outer == Rule::Free => outer,
@@ -260,7 +255,7 @@ impl<'p> Search<'_, 'p> {
         let mut around = Around {
             rule: self.rule(&part, outer.rule),
             is_raw: outer.is_raw || self.is_raw(&part),
-            is_sampled: outer.is_sampled || self.area(&part) == Some(Area::Input),
+            is_sampled: outer.is_sampled || self.store.area(&part) == Some(Area::Input),
             image: outer.image.or_else(|| self.image(&part)),
             ..outer
         };
@@ -282,10 +277,13 @@ impl<'p> Search<'_, 'p> {
                     if inner.field.is_some_and(|field| field.name.is("__reserved")) {
                         continue;
                     }
-                    // Of a global instance, only the inputs are there for others to write.
-                    let is_private = inner.variable.is_some_and(|var| {
-                        var.section != Section::Input
-                            || var.name.is("EN") && self.store.program.controller.runtime().stores_en
+                    // Of a global instance, only the inputs are there for others to write. Around an entry, though,
+                    // other code may call it, and so change its outputs.
+                    let program = self.store.program;
+                    let is_private = inner.variable.is_some_and(|var| match var.section {
+                        Section::Input => var.name.is("EN") && program.controller.runtime().stores_en,
+                        Section::Output => !program.configuration.is_entry || var.name.is("ENO"),
+                        _ => true,
                     });
                     let is_closed = is_private && around.rule == Rule::WritableUnlessComputed;
                     self.visit(

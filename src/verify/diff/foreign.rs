@@ -1,5 +1,5 @@
-//! Writes through a pointer that a missing library gave, as in `p := ADR(Lib.speed); p^ := 5;`. They may go to the
-//! library's own variables, so they count among what it is told.
+//! Writes through a pointer that comes from outside: from a missing library, as in `p := ADR(Lib.speed); p^ := 5;`, or from
+//! the caller of an entry. What they change is no variable of the plant, so the writes themselves are compared.
 
 use super::graph::{Function, Graph, Node, NodeId};
 use crate::ir::Scalar;
@@ -10,6 +10,7 @@ use fixedbitset::FixedBitSet;
 const MOST_PASSES: usize = 16;
 
 /// A write to the memory at a computed address.
+#[derive(Clone, Copy)]
 pub(super) struct Write {
     pub side: usize,
     pub address: NodeId,
@@ -17,19 +18,19 @@ pub(super) struct Write {
     pub event: NodeId,
 }
 
-/// The writes whose address may be computed from one of the library's `answers`.
-pub(super) fn among(mut writes: Vec<Write>, graph: &Graph, answers: &[NodeId]) -> Vec<Write> {
-    if writes.is_empty() || answers.is_empty() {
+/// The writes whose address may be computed from one of some `origins`.
+pub(super) fn among(writes: &[Write], graph: &Graph, origins: &[NodeId]) -> Vec<Write> {
+    if writes.is_empty() || origins.is_empty() {
         return Vec::new();
     }
     let mut is_foreign = FixedBitSet::with_capacity(graph.nodes.len());
-    is_foreign.extend(answers.iter().map(|it| it.index()));
+    is_foreign.extend(origins.iter().map(|it| it.index()));
     for _ in 0..MOST_PASSES {
         let before = is_foreign.count_ones(..);
         for (at, &(ty, node)) in graph.nodes.iter().enumerate() {
             let mut is_reached = false;
             match node {
-                // A test of an answer may pick an address, but does not make one.
+                // A test of such a value may pick an address, but does not make one.
                 Node::Term(_) if ty == Scalar::Bool => {}
                 Node::Apply(Function::Load, array, _) => is_reached = is_foreign[array.index()],
                 Node::Term(Op::State(state)) => {
@@ -40,9 +41,8 @@ pub(super) fn among(mut writes: Vec<Write>, graph: &Graph, answers: &[NodeId]) -
             is_foreign.set(at, is_foreign[at] || is_reached);
         }
         if is_foreign.count_ones(..) == before {
-            writes.retain(|it| is_foreign[it.address.index()]);
-            break;
+            return writes.iter().filter(|it| is_foreign[it.address.index()]).copied().collect();
         }
     }
-    writes
+    writes.to_vec()
 }

@@ -91,6 +91,8 @@ pub(super) struct Graph {
     pub requests: [Vec<NodeId>; 2],
     /// The same for the calls that clients make, and for what those write.
     pub served: [Vec<NodeId>; 2],
+    /// The same for what it writes through a pointer that is an input.
+    pub handed_back: [Vec<NodeId>; 2],
     /// The user's variables that are read, and that nothing writes.
     pub constants: Vec<VarId>,
     /// The values of the terms that were asked for, at the end of the scan.
@@ -173,6 +175,7 @@ impl Graph {
                 told,
                 requests: Default::default(),
                 served: Default::default(),
+                handed_back: Default::default(),
                 constants: Vec::new(),
                 observed: Vec::new(),
                 holders,
@@ -199,9 +202,11 @@ impl Graph {
             is_shared,
         };
         [FALSE, TRUE].into_iter().for_each(|truth| _ = builder.constant(Scalar::Bool, truth.0.into()));
+        let mut pointers = Vec::new();
         for (at, port) in model.ports.iter().enumerate() {
             let value = builder.symbol(model.vars[port.var].ty(), Symbol::Port(at));
             builder.write(&port.cell(model), value);
+            pointers.extend((model.vars[port.var].ty() == Scalar::U64).then_some(value));
         }
         for (side, body) in [OLD, OLD, NEW, NEW].into_iter().zip(bodies) {
             builder.side = side;
@@ -213,8 +218,11 @@ impl Graph {
         for at in 0..builder.graph.states.len() {
             builder.graph.states[at].next = builder.get(builder.graph.states[at].slot);
         }
-        for write in foreign::among(builder.memory_writes, &builder.graph, &builder.answers) {
+        for write in foreign::among(&builder.memory_writes, &builder.graph, &builder.answers) {
             builder.graph.told[write.side].push(write.event);
+        }
+        for write in foreign::among(&builder.memory_writes, &builder.graph, &pointers) {
+            builder.graph.handed_back[write.side].push(write.event);
         }
         (builder.graph.nodes.len() < MOST_NODES).then_some(builder.graph)
     }

@@ -34,6 +34,8 @@ pub(super) struct Output {
     pub is_wired: bool,
     /// It lies elsewhere within its located variable, so the same value would reach other wires.
     pub has_shifted: bool,
+    /// It was at `%Q`, and now reaches no wire.
+    pub has_lost_wire: bool,
 }
 
 /// The cells that a plant's code writes. `None` stands for a computed index.
@@ -109,10 +111,17 @@ impl Interface {
             has_shifted([&addresses[OLD][old], &addresses[NEW][new]])
                 && addresses[NEW][new].as_ref().is_some_and(|it| it.area != Area::Output)
         };
+        // A sensor that has lost its address is read no more.
+        let is_cut_off = |old: usize, new: usize| {
+            input(NEW, new).role != Role::Free
+                && input(OLD, old).place().and_then(|place| plants[OLD].area(place)) == Some(Area::Input)
+        };
         let pairs = names.pair(
             [OLD, NEW].map(|side| (0..plants[side].inputs.len()).map(|at| name(side, at)).collect()),
             &|side, at| Some(addresses[side][at].as_ref()?.address.clone()),
-            &|[old, new]| can_share(input(OLD, old), input(NEW, new)) && !is_rewired(old, new),
+            &|[old, new]| {
+                can_share(input(OLD, old), input(NEW, new)) && !is_rewired(old, new) && !is_cut_off(old, new)
+            },
         );
         for &[old, new] in &pairs {
             let name = name(NEW, new);
@@ -165,12 +174,13 @@ impl Interface {
             if [OLD, NEW]
                 .into_iter()
                 .any(|side| lone_writables[side].contains(both[side].signal.name.as_str()))
+                && plants[OLD].area(&both[OLD].place) != Some(Area::Input)
             {
                 self.half_open.push(both.map(Terminal::clone));
             }
             if is_output(OLD, both[OLD]) || is_output(NEW, both[NEW]) {
                 self.warnings.extend(moved(&both[NEW].signal.name, addresses));
-                self.outputs.push(Output::new(both, addresses));
+                self.outputs.push(Output::new(plants, both, addresses));
             }
         }
     }
@@ -195,8 +205,9 @@ impl Interface {
 
     fn stand_in_for_outputs(&mut self, plants: [&Plant; 2], names: &Names) {
         let terminals = plants.map(Plant::block_outputs);
-        let output =
-            |[old, new]: [usize; 2]| Output::new([&terminals[OLD][old], &terminals[NEW][new]], [&None; 2]);
+        let output = |[old, new]: [usize; 2]| {
+            Output::new(plants, [&terminals[OLD][old], &terminals[NEW][new]], [&None; 2])
+        };
         self.outputs = pair_terminals(plants, &terminals, names).0.into_iter().map(output).collect();
         self.has_no_outputs = true;
         self.warnings.push(
@@ -232,6 +243,7 @@ impl Interface {
         let chosen = pairs.iter().filter(|pair| names.diff.outputs.iter().any(|it| is_meant(it, pair)));
         let output = |&[old, new]: &[usize; 2]| {
             Output::new(
+                plants,
                 [&terminals[OLD][old], &terminals[NEW][new]],
                 [&addresses[OLD][old], &addresses[NEW][new]],
             )
@@ -254,9 +266,14 @@ pub(super) fn no_output() -> Diagnostic {
 }
 
 impl Output {
-    fn new(terminals: [&Terminal; 2], locations: [&Option<Location>; 2]) -> Self {
+    fn new(plants: [&Plant; 2], terminals: [&Terminal; 2], locations: [&Option<Location>; 2]) -> Self {
         let is_wired = matches!(locations, [Some(old), Some(new)] if old.address == new.address);
-        Self { terminals: terminals.map(Terminal::clone), is_wired, has_shifted: has_shifted(locations) }
+        let is_driven = |side: usize| {
+            terminals[side].channel.is_some()
+                || plants[side].area(&terminals[side].place) == Some(Area::Output)
+        };
+        let (has_shifted, has_lost_wire) = (has_shifted(locations), is_driven(OLD) && !is_driven(NEW));
+        Self { terminals: terminals.map(Terminal::clone), is_wired, has_shifted, has_lost_wire }
     }
 
     pub fn names(&self) -> [String; 2] {

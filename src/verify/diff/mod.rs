@@ -57,6 +57,8 @@ const NOT_COMPARED: &str =
     "not compared once a difference was found on another controller; name yours with --target";
 const SHIFTED: &str =
     "it has the same value, but lies elsewhere within its located variable, and so reaches other wires";
+const CUT_OFF: &str = "it has the same value, but is no longer at `%Q`, and so drives nothing; if that is meant, list the outputs under `diff.outputs`";
+const OTHER_POINTEES: &str = "the versions may write different things through a pointer that the caller gives; compare programs that pass the address of their data";
 const OTHER_ANSWERS: &str =
     "it may depend on what a vendor's library answers, and the versions may ask it different things";
 const OTHER_REQUESTS: &str = "a vendor's library may be called with other inputs or at other times, and so pass something else to a drive, a bus or a file";
@@ -384,6 +386,8 @@ impl Comparison<'_> {
         search.decide(&mut decisions, &wanted, Budget { deadline: budget.deadline - reserve, ..budget });
         let shifted = decisions.iter_mut().zip(&interface.outputs).filter(|it| it.1.has_shifted);
         void(shifted.map(|it| it.0), SHIFTED);
+        let cut_off = decisions.iter_mut().zip(&interface.outputs).filter(|it| it.1.has_lost_wire);
+        void(cut_off.map(|it| it.0).filter(|_| names.diff.outputs.is_empty()), CUT_OFF);
         let opaque = interface.opaque.iter().map(|both| self.decide_opaque(both, plants, shares_answers));
         let last = decisions.len() - 1;
         decisions.splice(last..last, opaque);
@@ -396,6 +400,12 @@ impl Comparison<'_> {
             let apart = apart.filter(|it| it.1 == shares_answers).map(|it| it.0);
             void_changed(&mut decisions, apart.as_ref(), interface, OTHER_ANSWERS);
             requests = Some(OTHER_REQUESTS);
+        }
+        if !self.is_identical(plants)
+            && plants[NEW].program.configuration.is_entry
+            && !unchanged.hands_back_alike()
+        {
+            requests = requests.or(Some(OTHER_POINTEES));
         }
         if let Some(reason) = requests.filter(|_| names.diff.outputs.is_empty()) {
             decisions

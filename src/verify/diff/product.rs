@@ -4,7 +4,7 @@
 
 use super::interface::Interface;
 use super::{NEW, OLD};
-use crate::ir::{BinOp, Role, Scalar};
+use crate::ir::{BinOp, Role, Root, Scalar};
 use crate::model::{
     Cell, Model, PerProcedure, Port, Procedure, SiteId, Stmt, Term, Var, VarId, replace_cells, walk,
 };
@@ -171,7 +171,24 @@ impl Product {
         if ports[OLD].domain != ports[NEW].domain {
             port.domain = [].into();
         }
-        if both.iter().all(|input| input.role == Role::Writable) {
+        let cells = ports.each_ref().map(|port| port.cell(&self.model));
+        let initial = cells.each_ref().map(|cell| self.model.initial(&self.model.read(cell.clone())));
+        let is_written = |side: usize| {
+            let port = &plants[side].model.ports[[old, new][side]];
+            both[side].gate.is_some() || interface.written[side].has(port.var, Some(port.element))
+        };
+        // The caller of an entry need not set an input, and then sees its default, or what the entry has left in it.
+        let may_be_left = |side: usize| {
+            let Some(place) = both[side].place().filter(|_| both[side].role == Role::Free) else {
+                return false;
+            };
+            let configuration = &plants[side].program.configuration;
+            let is_pin = configuration.jobs.iter().any(|job| place.root == Root::Global(job.instance));
+            configuration.is_entry
+                && plants[side].area(place).is_none()
+                && (initial[OLD] != initial[NEW] || is_pin && (is_written(OLD) || is_written(NEW)))
+        };
+        if both.iter().all(|input| input.role == Role::Writable) || may_be_left(OLD) && may_be_left(NEW) {
             self.detach(&mut port);
             let gate = self.model.add_var(&format!("<write:{}>", both[NEW].name), Scalar::Bool, 0);
             let input = *wire.gate.insert(interface.inputs.len() + gates.len());
@@ -180,12 +197,6 @@ impl Product {
                 self.write_if(gate, port.var, side, both[side], &ports[side]);
             }
         } else {
-            let cells = ports.each_ref().map(|port| port.cell(&self.model));
-            let initial = cells.each_ref().map(|cell| self.model.initial(&self.model.read(cell.clone())));
-            let is_written = |side: usize| {
-                let port = &plants[side].model.ports[[old, new][side]];
-                both[side].gate.is_some() || interface.written[side].has(port.var, Some(port.element))
-            };
             wire.is_always_driven = initial[OLD] != initial[NEW] || is_written(OLD) || is_written(NEW);
             // Both versions then store an element in the same way, and so their arrays can be seen to be equal.
             if cells.iter().any(|cell| cell.index.is_some()) {

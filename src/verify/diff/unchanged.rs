@@ -78,6 +78,11 @@ impl Unchanged {
         self.are_alike(&self.graph.requests)
     }
 
+    /// The same for what they write through pointers that are inputs.
+    pub fn hands_back_alike(&self) -> bool {
+        self.are_alike(&self.graph.handed_back)
+    }
+
     /// Whether clients make calls, and each writes the same in both versions.
     pub fn serves_alike(&self) -> bool {
         !self.graph.served[NEW].is_empty() && self.are_alike(&self.graph.served)
