@@ -38,6 +38,6 @@ pub fn write(entries: &[Entry]) -> Json {
     json!({ "format_version": "1", "known": known, "versions": { "stc": crate::VERSION } })
 }
 
-pub(super) fn order(entry: &Entry) -> (EntryKind, [String; 3]) {
-    (entry.kind, [&entry.file, &entry.rule, &entry.code].map(String::clone))
+pub(super) fn order(entry: &Entry) -> (EntryKind, [String; 4]) {
+    (entry.kind, [&entry.file, &entry.rule, &entry.within, &entry.code].map(String::clone))
 }

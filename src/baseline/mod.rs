@@ -1,6 +1,6 @@
 //! A baseline lists the results that a project knows of, so that only new ones fail its CI. It changes no verdict.
 //!
-//! A result is known by its check, the name of its file and the text of its statement, and never by its line.
+//! A result is known by its check, the names of its file and its POU, and the text of its statement, and never by its line.
 
 pub mod codes;
 mod file;
@@ -25,6 +25,9 @@ pub struct Entry {
     /// Without its folders.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub file: String,
+    /// The POU, method or action that holds the statement.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub within: String,
     /// The failing statement, or what the property claims.
     pub code: String,
     /// The user's own remark, which an update keeps.
@@ -46,8 +49,9 @@ impl Entry {
     /// Spaces and the case of letters do not count.
     fn digest(&self) -> String {
         let plain = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
-        let key =
-            [&format!("{:?}", self.kind), &self.rule, &self.file, &self.code].map(|it| plain(it)).join("\n");
+        let key = [&format!("{:?}", self.kind), &self.rule, &self.file, &self.within, &self.code]
+            .map(|it| plain(it))
+            .join("\n");
         format!("{:.32x}", Sha256::digest(key))
     }
 }
@@ -66,7 +70,7 @@ pub struct Item {
     pub subject: Subject,
     pub span: Option<Span>,
     pub entry: Entry,
-    /// It differs between equal statements of one file, by their order.
+    /// It differs between equal statements of one POU, by their order.
     pub fingerprint: String,
     /// `None` without a baseline.
     pub is_known: Option<bool>,
@@ -187,6 +191,7 @@ fn results(report: &Report, statements: &Statements) -> Vec<(Subject, Option<Spa
                 kind,
                 rule: property.id.clone(),
                 file: String::new(),
+                within: String::new(),
                 code: claim(property),
                 note: None,
             },
@@ -210,5 +215,12 @@ fn claim(property: &Property) -> String {
 /// The entry for a result at a place in the source.
 fn at(statements: &Statements, kind: EntryKind, rule: &str, span: Span) -> Entry {
     let file = statements.sources.file(span.file).name.rsplit(['/', '\\']).next().unwrap_or_default();
-    Entry { kind, rule: rule.into(), file: file.into(), code: statements.quote(span), note: None }
+    Entry {
+        kind,
+        rule: rule.into(),
+        file: file.into(),
+        within: statements.routine(span).into(),
+        code: statements.quote(span),
+        note: None,
+    }
 }

@@ -4,32 +4,39 @@ use crate::project::Project;
 use crate::source::Sources;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use stc_grammar::ast::{Body, Pou, Stmt, StmtKind};
+use stc_grammar::ast::{Body, Ident, Pou, Stmt, StmtKind};
 use stc_grammar::{FileId, Span};
 
 pub(super) struct Statements<'a> {
     pub sources: &'a Sources,
-    /// In each file: the simple statements, and the heads and conditions of the others.
-    spans: FxHashMap<FileId, Vec<Span>>,
+    /// In each file: the simple statements, and the heads and conditions of the others, each with its index in `routines`.
+    spans: FxHashMap<FileId, Vec<(Span, usize)>>,
+    /// The names of the POUs, methods and actions.
+    routines: Vec<String>,
     /// The condition that goes with each keyword `REPEAT`.
     untils: FxHashMap<Span, Span>,
 }
 
 impl<'a> Statements<'a> {
     pub fn of(project: &'a Project) -> Self {
-        let mut all =
-            Self { sources: &project.sources, spans: Default::default(), untils: Default::default() };
-        project.unit.pous().into_iter().for_each(|(_, pou)| all.add_pou(pou));
+        let (spans, routines, untils) = Default::default();
+        let mut all = Self { sources: &project.sources, spans, routines, untils };
+        project.unit.pous().into_iter().for_each(|(name, pou)| all.add_pou(name.as_str(), pou));
         all
     }
 
-    fn add_pou(&mut self, pou: &Pou) {
-        for body in pou.actions.iter().map(|action| &action.body).chain([&pou.body]) {
+    fn add_pou(&mut self, name: &str, pou: &Pou) {
+        // The name of an action that stc has made of a chart has a number, which may change.
+        let inner =
+            |own: &Ident| if own.name.starts_with("__") { name.into() } else { format!("{name}.{own}") };
+        let actions = pou.actions.iter().map(|action| (inner(&action.name), &action.body));
+        for (name, body) in actions.chain([(name.into(), &pou.body)]) {
+            self.routines.push(name);
             if let Body::St(statements) = body {
                 statements.iter().for_each(|stmt| self.add(stmt));
             }
         }
-        pou.methods.iter().for_each(|method| self.add_pou(method));
+        pou.methods.iter().for_each(|method| self.add_pou(&inner(&method.name), method));
     }
 
     fn add(&mut self, stmt: &Stmt) {
@@ -46,17 +53,29 @@ impl<'a> Statements<'a> {
             }
             _ => {}
         }
-        spans.into_iter().for_each(|span| self.spans.entry(span.file).or_default().push(span));
+        spans
+            .into_iter()
+            .for_each(|span| self.spans.entry(span.file).or_default().push((span, self.routines.len() - 1)));
         stmt.inner().for_each(|inner| self.add(inner));
+    }
+
+    /// The smallest statement that holds a place.
+    fn around(&self, place: Span) -> Option<(Span, usize)> {
+        let around = self.spans.get(&place.file).into_iter().flatten().filter(|it| holds(it.0, place));
+        around.min_by_key(|it| it.0.range().len()).copied()
+    }
+
+    /// The POU, method or action that holds a place. It is empty outside their code.
+    pub fn routine(&self, place: Span) -> &str {
+        self.around(place).map_or("", |it| &self.routines[it.1])
     }
 
     /// On one line. A place that is only a part of its statement is marked, as in `y := table[«i»]`.
     pub fn quote(&self, place: Span) -> String {
         let text = |span: Span| self.sources.file(span.file).text.get(span.range()).unwrap_or_default();
-        let around = self.spans.get(&place.file).into_iter().flatten().filter(|&&it| holds(it, place));
-        let quoted = match (self.untils.get(&place), around.min_by_key(|it| it.range().len())) {
+        let quoted = match (self.untils.get(&place), self.around(place)) {
             (Some(&until), _) => format!("{} … UNTIL {}", text(place), text(until)),
-            (None, Some(&whole)) if whole != place => {
+            (None, Some((whole, _))) if whole != place => {
                 let (before, after) =
                     (Span { end: place.start, ..whole }, Span { start: place.end, ..whole });
                 format!("{}«{}»{}", text(before), text(place), text(after))

@@ -166,3 +166,20 @@ fn a_call_that_is_accepted_hides_no_violation() {
     project.write("props.yaml", format!("{properties}accept: [FromElsewhere]\n"));
     assert_eq!(counts(&verify(&project, arguments, 0)), [0, 1, 1]);
 }
+
+#[test]
+fn a_mended_violation_hides_no_equal_one_in_another_method() {
+    let version = |guards: [&str; 2]| {
+        let [first, second] =
+            guards.map(|guard| format!("VAR_INPUT d : INT; END_VAR IF {guard} THEN q := 9 / d; END_IF;"));
+        format!(
+            "FUNCTION_BLOCK Share VAR q : INT; END_VAR METHOD First {first} END_METHOD METHOD Second {second} END_METHOD END_FUNCTION_BLOCK
+            PROGRAM p VAR_INPUT a, b : INT; END_VAR VAR share : Share; END_VAR share.First(a); share.Second(b); END_PROGRAM"
+        )
+    };
+    let project = with_baseline("");
+    project.write("plc/p.st", version(["TRUE", "d > 0"]));
+    verify(&project, "--update-baseline", 0);
+    project.write("plc/p.st", version(["d > 0", "TRUE"]));
+    assert_eq!(counts(&verify(&project, "", 1)), [1, 0, 1]);
+}
