@@ -7,7 +7,7 @@ use super::builder::Builder;
 use super::sharing::Position;
 use super::store::{At, Loc, Node, NodeId, Shape};
 use crate::analysis::declared::Declared;
-use crate::ir::{Bits, Call, Place, RoutineKind, Step, TypeKind, Unspecified};
+use crate::ir::{self, Bits, Call, Place, RoutineKind, Step, StmtKind, TypeKind, Unspecified};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// For each in-out and each priority of task: the elements of an array of instances in which such tasks bind it, and to what.
@@ -24,6 +24,17 @@ fn members(instance: Option<&Loc>) -> impl Iterator<Item = NodeId> {
 
 fn is_body(kind: RoutineKind) -> bool {
     kind == RoutineKind::Body
+}
+
+/// Whether a statement holds a call on the instance that has this member.
+pub(super) fn calls_owner_of(member: &Place, stmt: &ir::Stmt) -> bool {
+    let (owner, mut calls) = (&member.steps[..member.steps.len().saturating_sub(1)], false);
+    ir::walk(std::slice::from_ref(stmt), &mut |inner| {
+        if let StmtKind::Call(Call { instance: Some(instance), .. }) = &inner.kind {
+            calls |= instance.root == member.root && instance.steps[..] == *owner;
+        }
+    });
+    calls
 }
 
 impl Builder<'_> {

@@ -1,10 +1,11 @@
 //! Lowering the statements of the IR.
 
+use super::bindings::calls_owner_of;
 use super::builder::Builder;
 use super::codes;
 use super::contracts::Contract;
 use super::store::{Loc, index};
-use super::terms::Case;
+use super::terms::{Case, Cases};
 use crate::analysis::visit::{Use, outer_places};
 use crate::ir::{self, BinOp, Fault, Place, Root, Scalar, Step, StmtKind, TypeKind, Value};
 use crate::model::{Probe, SiteKind, Stmt, Term};
@@ -16,15 +17,44 @@ const MOST_NESTED_ARMS: usize = 256;
 
 impl Builder<'_> {
     pub fn body(&mut self, body: &[ir::Stmt]) {
-        for stmt in body {
+        let mut rest = body;
+        while let Some((stmt, later)) = rest.split_first() {
             if self.store.error.is_some() {
                 return;
             }
             if !self.frame.at_caller {
                 self.span = stmt.span;
             }
-            self.by_cases(stmt);
+            rest = &later[self.with_its_call(stmt, later)..];
         }
+    }
+
+    /// Lowers a statement, and says how many of the `later` ones went with it. An in-out stands for one place while its call
+    /// is lowered. So if it is bound through a pointer that may point at several instances, each gets the call too.
+    fn with_its_call(&mut self, stmt: &ir::Stmt, later: &[ir::Stmt]) -> usize {
+        let StmtKind::Bind { member, to } = &stmt.kind else {
+            self.by_cases(stmt);
+            return 0;
+        };
+        let several = self
+            .unresolved(to)
+            .map(|(pointer, ty)| (pointer, self.pointees(pointer, self.store.program.kind(ty), Some(ty))));
+        let Some((pointer, cases)) = several.filter(|it| it.1.cases.len() > 1) else {
+            self.by_cases(stmt);
+            return 0;
+        };
+        let Some(call) = later.iter().position(|it| calls_owner_of(member, it)) else {
+            self.unmodelled("a VAR_IN_OUT that is bound through a pointer long before its call");
+            return 0;
+        };
+        // The call of one case ends the bindings that were made before this one.
+        let earlier = self.bindings.clone();
+        self.for_each_case(&cases, &|builder, loc| {
+            builder.bindings.clone_from(&earlier);
+            builder.resolving(pointer, loc, stmt);
+            builder.body(&later[..=call]);
+        });
+        call + 1
     }
 
     /// Lowers a statement once for each instance that its pointers may point at.
@@ -38,14 +68,21 @@ impl Builder<'_> {
                 .for_each(|(is_last, character)| self.doubt_end(is_last, character));
         };
         let cases = self.pointees(pointer, self.store.program.kind(ty), Some(ty));
+        self.for_each_case(&cases, &|builder, loc| builder.resolving(pointer, loc, stmt));
+    }
+
+    fn for_each_case(&mut self, cases: &Cases, lower: &dyn Fn(&mut Self, &Loc)) {
         let astray = SiteKind::Unmodelled("a pointer to an instance that points at something else");
         let otherwise = (!cases.is_exhaustive).then(|| Stmt::Stop(self.site(astray)));
-        self.dispatch(&cases.pointer, &cases.cases, &otherwise, &|builder, loc| {
-            let loc = builder.pin(loc.clone());
-            builder.frame.resolved.push((pointer.clone(), loc));
-            builder.by_cases(stmt);
-            builder.frame.resolved.pop();
-        });
+        self.dispatch(&cases.pointer, &cases.cases, &otherwise, lower);
+    }
+
+    /// Lowers a statement for the case that a pointer leads to an instance.
+    fn resolving(&mut self, pointer: &ir::Term, instance: &Loc, stmt: &ir::Stmt) {
+        let instance = self.pin(instance.clone());
+        self.frame.resolved.push((pointer.clone(), instance));
+        self.by_cases(stmt);
+        self.frame.resolved.pop();
     }
 
     /// The characters of strings that a statement of the user's writes by an index, each with the condition that it is
