@@ -151,7 +151,9 @@ impl Causes {
         self.timed.extend(
             timed.zip(association.duration.clone()).map(|(how, time)| (how, step.name.clone(), time)),
         );
-        let goes_on = self.sharing.goes_on(&qualifier, is_alone, [was_active, &entered, &now], scope);
+        let (is_alone, has_moved) =
+            (is_alone && looped.is_none(), any([entered.clone(), left.clone()], span));
+        let goes_on = self.sharing.goes_on(&qualifier, is_alone, [was_active, &has_moved, &now], scope);
         let is_early = goes_on.clone().map(|goes_on| and(now.clone(), goes_on));
         let lasted = |op, duration| and(now.clone(), Expr::binary(op, time(&step.name), duration));
         if step.initial && acts_on_entry(association) {

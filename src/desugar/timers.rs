@@ -22,7 +22,7 @@ struct Timer {
     /// The flag that says that the timer goes on from an earlier step.
     goes_on: Expr,
     lasts_until_reset: bool,
-    /// For each step: whether it was active, has been entered, and is active.
+    /// For each step: whether it was active, has been entered or left, and is active.
     steps: Vec<[Expr; 3]>,
 }
 
@@ -53,7 +53,7 @@ impl Sharing {
     pub fn note(self, reset: &[Expr], scope: &mut Scope, out: &mut Vec<Stmt>) {
         for Timer { goes_on, lasts_until_reset, steps } in self.0.into_values() {
             let span = goes_on.span;
-            let [was_active, entered, active] =
+            let [was_active, has_moved, active] =
                 [0, 1, 2].map(|at| any(steps.iter().map(|it| it[at].clone()), span));
             let has_started = scope.state("TIMING", "BOOL", span);
             let decide =
@@ -63,7 +63,7 @@ impl Sharing {
                     and(any([has_started.clone(), active], span), Expr::negate(any(reset.to_vec(), span)));
                 vec![decide, Stmt::assign(has_started, latched, span)]
             } else {
-                vec![Stmt::when(entered, vec![Stmt::assign(has_started, was_active, span)], span), decide]
+                vec![Stmt::when(has_moved, vec![Stmt::assign(has_started, was_active, span)], span), decide]
             };
             out.extend([store(&goes_on, false), Stmt::when(overrides(span), both, span)]);
         }

@@ -151,7 +151,7 @@ fn why_open<'a>(
             "it depends on what `__NEW` gives, on more blocks than its pool holds, or on a call that deletes what it was given"
         }
         Some(Unspecified::StrayRead) => {
-            "it depends on a value that is read from outside its object; check `array_bounds` and fix that first"
+            "it depends on a read that may leave its object; check `array_bounds`, and settle that place first"
         }
         Some(Unspecified::LostWire) => "it depends on a wire that leads nowhere; connect it",
         Some(Unspecified::TargetDependent) => {

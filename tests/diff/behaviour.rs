@@ -17,7 +17,7 @@ fn each_output_has_its_own_verdict() {
     let report = after_edit(&old, ("q := n;", "IF n <> 12345 THEN q := n; END_IF;"), &["--all-triggers"], 1);
     assert_eq!((named(&report, "DIFFERENT"), named(&report, "EQUIVALENT")), (vec!["Main.q"], vec!["Main.r"]));
     assert_eq!(report["outputs"][0]["triggers"][0], "n = 12345");
-    assert_eq!(report["outputs"][0]["changes"][1]["line"], 4);
+    assert_eq!(report["outputs"][0]["changes"][0]["line"], 4);
 }
 
 #[test]

@@ -43,7 +43,9 @@ impl Page {
                 Item::Type(decl) => self.part(&decl.name, |page| {
                     page.near(decl.name.span);
                     page.attributes(&decl.attributes);
-                    page.block("TYPE", "END_TYPE", |page| page.declaration(&decl.name, &decl.spec, None));
+                    page.block("TYPE", "END_TYPE", |page| {
+                        page.declaration(&decl.name, decl.name.span, &decl.spec, None)
+                    });
                 }),
                 Item::Pou(pou) => self.pous(std::slice::from_ref(pou)),
                 Item::Globals(list) => self.part(optional("", list.name.as_ref()), |page| {
@@ -154,7 +156,12 @@ impl Page {
                     for one in &configuration.overrides {
                         let subject =
                             format!("{}{}", path(&one.path), optional(" AT ", one.address.as_ref()));
-                        page.declaration(subject, &one.spec, None);
+                        page.declaration(
+                            subject,
+                            one.path.first().map_or(one.spec.ty.span, |it| it.span),
+                            &one.spec,
+                            None,
+                        );
                     }
                 });
             }

@@ -2,6 +2,7 @@
 
 use super::expr::operand;
 use super::{Page, joined, optional, path};
+use crate::Span;
 use crate::ast::*;
 use std::fmt::{Display, Formatter, Result, from_fn};
 
@@ -98,7 +99,13 @@ impl Page {
     }
 
     /// `subject : type := value;`, where a structure takes a line for each field.
-    pub(super) fn declaration(&mut self, subject: impl Display, spec: &TypeSpec, edge: Option<Edge>) {
+    pub(super) fn declaration(
+        &mut self,
+        subject: impl Display,
+        name: Span,
+        spec: &TypeSpec,
+        edge: Option<Edge>,
+    ) {
         let edge = edge.map(|edge| if edge == Edge::Rising { "R_EDGE" } else { "F_EDGE" });
         let tail = format!("{}{};", optional(" := ", spec.init.as_ref()), optional(" ", edge));
         match &spec.ty.kind {
@@ -107,7 +114,7 @@ impl Page {
                 self.structure(&format!("{subject} : "), *union, extends.as_deref(), fields, &tail);
             }
             _ => {
-                self.at(spec.init.as_ref().map_or(spec.ty.span, |init| spec.ty.span.to(init.span())));
+                self.at(name.to(spec.init.as_ref().map_or(spec.ty.span, |init| init.span())));
                 self.line(format_args!("{subject} : {}{tail}", spec.ty));
             }
         }
@@ -136,7 +143,7 @@ impl Page {
             true => format!("AT {}", var.name),
             false => format!("{}{}", var.name, optional(" AT ", var.address.as_ref())),
         };
-        self.declaration(subject, &var.spec, var.edge);
+        self.declaration(subject, var.name.span, &var.spec, var.edge);
     }
 
     pub(super) fn var_blocks(&mut self, blocks: &[VarBlock]) {

@@ -7,7 +7,7 @@
 //! It also declares the instance, and so chooses the arguments of its FB_init: `FB_init__in__size` is one.
 
 use super::offered::{
-    derived_blocks, is_block_with_source, names_in, needs_whole_scans, public_routines, takes_inputs,
+    derived_blocks, is_block_with_source, needs_whole_scans, public_routines, takes_inputs, tests_references,
 };
 use crate::check::calls::Caller;
 use crate::check::declarations::{
@@ -31,6 +31,8 @@ pub struct Supplied {
     pub blocks: Vec<(GlobalId, Vec<u32>)>,
     /// A block that is passed in from now on is changed only by calls. Otherwise all its variables are free.
     calls_blocks: bool,
+    /// The entry is written for callers that give no variable for a reference.
+    may_leave_unbound: bool,
     /// The blocks whose calls have not been made yet, each with the start of its inputs' names.
     waiting: Vec<(GlobalId, String)>,
     /// The name of the job's instance.
@@ -79,9 +81,8 @@ impl Supplied {
             let name = format!("{prefix}{}", member.name);
             let argument = self.argument(&mut builder.cx, &name, &member)?;
             let (pin, to) = (field(instance, index, member.ty), builder.home_place(Home::Global(argument))?);
-            let to = self
-                .or_another(builder, (&name, pou), &member, &to)?
-                .map_or(to.clone(), |any| pointee(any, to.ty));
+            let to =
+                self.or_another(builder, &name, &member, &to)?.map_or(to.clone(), |any| pointee(any, to.ty));
             if member.storage == Storage::Reference {
                 builder.emit(StmtKind::Bind { member: pin, to });
             } else {
@@ -105,12 +106,12 @@ impl Supplied {
         Ok(argument)
     }
 
-    /// What the caller of an entry may give for a reference or an in-out of `owner` besides `plain`: a block of a derived
+    /// What the caller of an entry may give for a reference or an in-out besides `plain`: a block of a derived
     /// type, or no variable at all where the code tests for that. Gives the pointer, if there is such a choice.
     fn or_another(
         &mut self,
         builder: &mut Builder,
-        (name, owner): (&str, PouId),
+        name: &str,
         parameter: &Variable,
         plain: &Place,
     ) -> Checked<Option<Term>> {
@@ -127,9 +128,7 @@ impl Supplied {
             let block = self.argument(&mut builder.cx, &name, &typed)?;
             others.push((format!("{name}__given"), address(builder.home_place(Home::Global(block))?)));
         }
-        if is_reference
-            && names_in(builder.cx.for_generating(), owner)?.iter().any(|it| it.is("__ISVALIDREF"))
-        {
+        if is_reference && self.may_leave_unbound {
             others.push((format!("{name}__unbound"), Term::int(Scalar::U64, 0)));
         }
         let mut pointer = None;
@@ -288,8 +287,13 @@ impl Supplied {
         Ok(Some(name_input(builder, name, global)))
     }
 
-    fn method_arguments(&mut self, builder: &mut Builder, id: RoutineId, prefix: &str) -> Checked<Vec<Arg>> {
-        let (method, mut args) = (&builder.cx.routines[id], Vec::new());
+    fn method_arguments(
+        &mut self,
+        builder: &mut Builder,
+        method: RoutineId,
+        prefix: &str,
+    ) -> Checked<Vec<Arg>> {
+        let (method, mut args) = (&builder.cx.routines[method], Vec::new());
         let parameters = method.locals[..method.params].iter().filter(|it| it.section != Section::Output);
         for parameter in parameters.cloned().collect_vec() {
             let name = format!("{prefix}in__{}", parameter.name);
@@ -299,9 +303,7 @@ impl Supplied {
             }
             let mut value = name_input(builder, &name, argument);
             let plain = builder.home_place(Home::Global(argument))?;
-            if let Some(owner) = builder.cx.routines[id].owner
-                && let Some(pointer) = self.or_another(builder, (&name, owner), &parameter, &plain)?
-            {
+            if let Some(pointer) = self.or_another(builder, &name, &parameter, &plain)? {
                 let (name, ty) = (format!("__{name}"), builder.cx.pointer_type(plain.ty));
                 let holder = made(&name, ty, Section::Global, builder.span);
                 let holder = GlobalId::push(&mut builder.cx.for_generating().globals, holder);
@@ -338,6 +340,7 @@ impl Supplied {
     /// Emits one scan of an entry, and gives its members that are free inputs.
     pub(super) fn call_entry(&mut self, body: &mut Body, instance: Place, pou: PouId) -> Checked<Vec<u32>> {
         let span = body.span;
+        self.may_leave_unbound = tests_references(body.cx.for_generating(), pou)?;
         let (bindings, inputs) = body.capture(|body| self.open_pins(body, (&instance, pou), &[], ""))?;
         self.offer_methods(body, (&instance, pou), "", &bindings)?;
         // A block may take one of its own kind, so this must stop somewhere.

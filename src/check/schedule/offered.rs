@@ -6,6 +6,7 @@ use crate::check::{Checked, Checker, stubs};
 use crate::ir::{PouId, PouKind, RoutineId, TypeId};
 use crate::props::Kind;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use stc_grammar::ast::{self, Item, Modifier, Name};
 
 /// The methods that only the controller calls.
@@ -40,8 +41,11 @@ pub fn is_block_with_source(checker: &mut Checker, ty: TypeId) -> Checked<bool> 
         return Ok(false);
     };
     let (scope, lineage) = (checker.open_pou(pou)?, checker.lineage(pou)?);
-    let has_source =
-        |&pou: &PouId| checker.pou_info(pou).syntax.is_some_and(|it| matches!(it.body, ast::Body::St(_)));
+    let is_open = |it: &ast::VarDecl| matches!(&it.spec.ty.kind, ast::TypeKind::Array { dims, .. } if dims.iter().any(Option::is_none));
+    let is_known = |it: &ast::Pou| {
+        matches!(it.body, ast::Body::St(_)) && !it.vars.iter().flat_map(|it| &it.vars).any(is_open)
+    };
+    let has_source = |&pou: &PouId| checker.pou_info(pou).syntax.is_some_and(is_known);
     Ok(lineage.iter().all(has_source) && !checker.names.scopes[scope].open_ended)
 }
 
@@ -64,20 +68,32 @@ pub fn takes_inputs(checker: &mut Checker, routine: RoutineId) -> bool {
 }
 
 /// Every name in the text of a POU and of its bases.
-pub fn names_in(checker: &mut Checker, pou: PouId) -> Checked<Vec<Name>> {
+fn names_in(checker: &mut Checker, pou: PouId) -> Checked<Vec<Name>> {
     let lineage = checker.lineage(pou)?;
     let declared = lineage.iter().filter_map(|&pou| checker.pou_info(pou).syntax);
     Ok(names_in_items(declared.cloned().map(Item::Pou).collect()))
 }
 
-/// The blocks of the project that extend the block of this type, and of which there can be an instance.
+/// Whether a POU, or a function that it names, uses `__ISVALIDREF`.
+pub fn tests_references(checker: &mut Checker, pou: PouId) -> Checked<bool> {
+    let own: FxHashSet<Name> = names_in(checker, pou)?.into_iter().collect();
+    let functions = checker.decl_ids().filter_map(|decl| match checker.decl(decl).syntax {
+        Syntax::Pou(it) if it.kind == ast::PouKind::Function && own.contains(&it.name.name) => {
+            Some(Item::Pou(it.clone()))
+        }
+        _ => None,
+    });
+    Ok(own.iter().chain(&names_in_items(functions.collect())).any(|it| it.is("__ISVALIDREF")))
+}
+
+/// The blocks that extend the block of this type, and of which there can be an instance.
 pub fn derived_blocks(checker: &mut Checker, ty: TypeId) -> Checked<Vec<PouId>> {
     let Some(base) = checker.types.pou(ty).filter(|&pou| checker.pous[pou].kind == PouKind::FunctionBlock)
     else {
         return Ok(Vec::new());
     };
     let (mut names, mut found) = (vec![checker.pous[base].name.clone()], Vec::new());
-    let mut decls = checker.user_decls();
+    let mut decls = checker.decl_ids().collect_vec();
     // Only a block that names one of these as its base is looked into, since any other may have errors.
     while let Some(name) = names.pop() {
         let last = name.as_str().rsplit('.').next().unwrap_or_default();

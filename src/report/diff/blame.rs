@@ -42,7 +42,7 @@ pub fn lines<'a>(changes: &'a Changes, difference: &Difference, stop: Option<&Lo
         };
         ranked.sort_by_cached_key(|it| (is_idle(it.1), it.0));
     }
-    ranked.into_iter().map(|it| it.1).collect()
+    ranked.into_iter().map(|it| it.1).unique_by(|it| (it.side, &it.file, it.line, &it.text)).collect()
 }
 
 /// Each way in which code may name one of some variables or an instance around it, with the first variable that it fits.

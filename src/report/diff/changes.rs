@@ -80,14 +80,15 @@ impl Changes {
 
 /// The hidden variables of a drawing are numbered, as in `__3_wire`, so one more element would change all later lines.
 fn unnumbered(text: &str) -> Cow<'_, str> {
-    match text.contains("__") {
-        true => text
-            .split("__")
-            .map(|it| it.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_'))
-            .join("__")
-            .into(),
-        false => text.into(),
+    if !text.contains("__") {
+        return text.into();
     }
+    let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
+    let plain = words.map(|word| {
+        word.strip_prefix("__")
+            .map_or(word, |it| it.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_'))
+    });
+    plain.collect()
 }
 
 /// The lines of source that a printed line was read from. Where those are XML or very long, it stands for itself.

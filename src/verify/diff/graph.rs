@@ -204,9 +204,10 @@ impl Graph {
         [FALSE, TRUE].into_iter().for_each(|truth| _ = builder.constant(Scalar::Bool, truth.0.into()));
         let mut pointers = Vec::new();
         for (at, port) in model.ports.iter().enumerate() {
-            let value = builder.symbol(model.vars[port.var].ty(), Symbol::Port(at));
+            let ty = model.vars[port.var].ty();
+            let value = builder.symbol(ty, Symbol::Port(at));
             builder.write(&port.cell(model), value);
-            pointers.extend((model.vars[port.var].ty() == Scalar::U64).then_some(value));
+            pointers.extend((ty.is_integer() && ty.bits() >= 32).then_some(value));
         }
         for (side, body) in [OLD, OLD, NEW, NEW].into_iter().zip(bodies) {
             builder.side = side;

@@ -113,8 +113,9 @@ impl Interface {
         };
         // A sensor that has lost its address is read no more.
         let is_cut_off = |old: usize, new: usize| {
-            input(NEW, new).role != Role::Free
-                && input(OLD, old).place().and_then(|place| plants[OLD].area(place)) == Some(Area::Input)
+            let is_sensor =
+                |side, at| input(side, at).place().and_then(|it| plants[side].area(it)) == Some(Area::Input);
+            is_sensor(OLD, old) && !is_sensor(NEW, new) && input(NEW, new).role != Role::Free
         };
         let pairs = names.pair(
             [OLD, NEW].map(|side| (0..plants[side].inputs.len()).map(|at| name(side, at)).collect()),
@@ -352,10 +353,13 @@ fn has_shifted(locations: [&Option<Location>; 2]) -> bool {
 }
 
 fn moved(name: &str, locations: [&Option<Location>; 2]) -> Option<String> {
-    let [Some(Location { address: old, .. }), Some(Location { address: new, .. })] = locations else {
-        return None;
-    };
-    (old != new).then(|| format!("{name} has moved from {old} to {new}, and is matched by its name"))
+    let old = &locations[OLD].as_ref()?.address;
+    match locations[NEW].as_ref().map(|it| &it.address) {
+        Some(new) => {
+            (old != new).then(|| format!("{name} has moved from {old} to {new}, and is matched by its name"))
+        }
+        None => Some(format!("{name} is no longer at {old}, and is matched by its name")),
+    }
 }
 
 /// A misspelt name would leave its variable unmatched, and so out of the comparison.

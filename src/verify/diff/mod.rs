@@ -404,6 +404,7 @@ impl Comparison<'_> {
         if !self.is_identical(plants)
             && plants[NEW].program.configuration.is_entry
             && !unchanged.hands_back_alike()
+            && plants.into_iter().any(premises::may_write_bytes)
         {
             requests = requests.or(Some(OTHER_POINTEES));
         }
