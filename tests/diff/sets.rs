@@ -1,7 +1,7 @@
 //! The benchmarks and the corpus. A program is EQUIVALENT to its own text as stc prints it, and differs from its bomb.
 
-use crate::compare;
 use crate::support::{self, Project, benchmarks};
+use crate::{compare, replay};
 use std::path::Path;
 
 /// False if it is no valid program.
@@ -13,6 +13,17 @@ fn survives_printing(program: &Path) -> bool {
         compare(&project, [program, "printed.st"], &[], 0);
     }
     is_valid
+}
+
+/// After a difference the other outputs get a share of the timeout, so a long one is the last resort.
+#[track_caller]
+fn assert_different(files: [&str; 2]) {
+    let project = Project::new(&[]);
+    let mut runs = ["5", "300"]
+        .into_iter()
+        .map(|timeout| project.stc(&["diff", files[0], files[1], "--json", "--timeout", timeout]));
+    let decided = runs.find(|it| it.status != Some(3)).unwrap_or_else(|| panic!("{files:?} are undecided"));
+    replay(&project, files, &[], &decided.exits(1).json());
 }
 
 fn sample() -> Vec<benchmarks::Variant> {
@@ -31,7 +42,7 @@ fn bombs_differ_from_their_clean_twins() {
     assert!(bombs.len() >= 5);
     for bomb in bombs {
         let files = [bomb.with_file_name("clean.st"), bomb];
-        compare(&Project::new(&[]), files.each_ref().map(|it| it.to_str().expect("a path in UTF-8")), &[], 1);
+        assert_different(files.each_ref().map(|it| it.to_str().expect("a path in UTF-8")));
     }
 }
 
@@ -40,10 +51,8 @@ fn bombs_differ_from_their_clean_twins() {
 fn the_hard_plants_differ_from_their_bugs() {
     let files = std::fs::read_dir(support::corpus().join("sets/plants")).expect("a folder").flatten();
     let bugs = files.filter_map(|it| Some(it.path().to_str()?.strip_suffix("_bug.st")?.to_owned()));
-    let differs = |stem: &String| {
-        compare(&Project::new(&[]), [&format!("{stem}_safe.st"), &format!("{stem}_bug.st")], &[], 1)
-    };
-    assert!(bugs.inspect(|stem| _ = differs(stem)).count() >= 7);
+    let differs = |stem: &String| assert_different([&format!("{stem}_safe.st"), &format!("{stem}_bug.st")]);
+    assert!(bugs.inspect(differs).count() >= 7);
 }
 
 #[test]
@@ -64,13 +73,7 @@ fn each_corpus_program_that_hangs_differs_from_its_legitimate_twin() {
             if twin.contains("Water_tank") { twin.replace("/legitimate/m", "/legitimate/l") } else { twin };
         let folder = Path::new(&twin).parent();
         if let Some((twin, _)) = all.iter().find(|it| Path::new(&it.0).parent() == folder) {
-            // After a difference the other outputs get a share of the timeout, so a long one is the last resort.
-            let status = |timeout| Project::new(&[]).stc(&["diff", twin, bomb, "--timeout", timeout]).status;
-            assert_eq!(
-                ["5", "300"].into_iter().map(status).find(|it| *it != Some(3)),
-                Some(Some(1)),
-                "{bomb}"
-            );
+            assert_different([twin, bomb]);
             count += 1;
         }
     }
