@@ -34,13 +34,13 @@ fn versions(old: &str, new: &str) -> Project {
 fn compare(project: &Project, files: [&str; 2], flags: &[&str], status: i32) -> Json {
     let arguments = [&["diff", files[0], files[1], "--json", "--timeout", "300"], flags].concat();
     let report = project.stc(&arguments).exits(status).json();
-    replay(project, files, flags, &report);
+    replay(project, files, &report);
     report
 }
 
 /// Plays each witness of a report on both versions.
 #[track_caller]
-fn replay(project: &Project, files: [&str; 2], flags: &[&str], report: &Json) {
+fn replay(project: &Project, files: [&str; 2], report: &Json) {
     for output in
         report["outputs"].as_array().expect("a list").iter().filter(|it| it["verdict"] == "DIFFERENT")
     {

@@ -23,7 +23,7 @@ fn assert_different(files: [&str; 2]) {
         .into_iter()
         .map(|timeout| project.stc(&["diff", files[0], files[1], "--json", "--timeout", timeout]));
     let decided = runs.find(|it| it.status != Some(3)).unwrap_or_else(|| panic!("{files:?} are undecided"));
-    replay(&project, files, &[], &decided.exits(1).json());
+    replay(&project, files, &decided.exits(1).json());
 }
 
 fn sample() -> Vec<benchmarks::Variant> {
