@@ -6,11 +6,12 @@
 
 use super::builder::Builder;
 use super::sharing::Havocked;
-use super::store::{Shape, Store};
+use super::store::{Node, Shape, Store};
 use crate::analysis::address_taken::disguised_instances;
-use crate::ir::{Origin, PouId, Program, RoutineKind, TypeId, TypeKind, Unspecified};
+use crate::ir::{Origin, PouId, Program, RoutineKind, TypeId, TypeKind, Unspecified, holds_pointers};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
+use stc_grammar::ast::Section;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -109,15 +110,38 @@ impl Builder<'_> {
         }
         // To accept that nothing is called back does not vouch for what is written.
         let types: IndexSet<TypeId> = targets.iter().flat_map(|it| &it.types).copied().collect();
-        for ty in types {
-            self.shared_havoc(Havocked::Instances(ty), |builder| {
-                let program = builder.store.program;
-                let alike =
-                    builder.store.pointees.iter().filter(|it| program.kind(it.ty) == program.kind(ty));
-                for node in alike.map(|it| it.node.clone()).collect::<Vec<_>>() {
-                    builder.havoc_node(&node);
+        let types = Vec::from_iter(types);
+        self.shared_havoc(Havocked::Instances(types.clone()), |builder| {
+            let program = builder.store.program;
+            let is_reached = |ty| types.iter().any(|&it| program.kind(it) == program.kind(ty));
+            let reached = builder.store.pointees.iter().filter(|it| is_reached(it.ty));
+            for node in reached.map(|it| it.node.clone()).collect::<Vec<_>>() {
+                builder.havoc_reached(&node);
+            }
+        });
+    }
+
+    /// Of an instance that has code of the project, others can write only the inputs without calling it. That they bind
+    /// none of its pointers is part of the condition that they call nothing back.
+    fn havoc_reached(&mut self, node: &Node) {
+        let program = self.store.program;
+        let with_code = self.callbacks.with_code.get_or_init(|| pous_with_code(program));
+        match *node {
+            // Whatever is read from a stub is unknown already.
+            Node::Parts { pou: Some(pou), .. } if program.pous[pou].is_stub => {}
+            Node::Parts { ref parts, pou: Some(pou), .. }
+                if program.lineage(pou).any(|it| with_code.contains(&it)) =>
+            {
+                for (member, part) in program.pous[pou].members.iter().zip(parts) {
+                    if member.section == Section::Input && !holds_pointers(&program.types, member.ty) {
+                        self.havoc_reached(part);
+                    }
                 }
-            });
+            }
+            Node::Parts { ref parts, pou: None, .. } => {
+                parts.iter().for_each(|part| self.havoc_reached(part))
+            }
+            _ => self.havoc_node(node),
         }
     }
 }

@@ -50,8 +50,8 @@ pub(super) enum Havocked {
     Place(Position),
     /// All the variables that such POUs have kept.
     Kept,
-    /// All the values of this type, which holds instances, that a pointer can lead to.
-    Instances(TypeId),
+    /// All the values of these types, which hold instances, that a pointer can lead to.
+    Instances(Vec<TypeId>),
 }
 
 /// For each of those that is large, the procedure that lets it take any value.
