@@ -22,7 +22,8 @@ fn assert_different(files: [&str; 2]) {
     let mut runs = ["5", "300"]
         .into_iter()
         .map(|timeout| project.stc(&["diff", files[0], files[1], "--json", "--timeout", timeout]));
-    let decided = runs.find(|it| it.status != Some(3)).unwrap_or_else(|| panic!("{files:?} are undecided"));
+    let decided =
+        runs.find(|it| it.status == Some(1)).unwrap_or_else(|| panic!("{files:?} show no difference"));
     replay(&project, files, &decided.exits(1).json());
 }
 
