@@ -21,6 +21,8 @@ use support::Project;
 /// The seconds given where a verdict must come, and where it need not.
 const PATIENT: &str = "600";
 const BRIEF: &str = "2";
+/// Likewise for the tests with ESBMC, which `.ci/run` gives a release build.
+const BRIEFEST: &str = "1";
 
 struct Case {
     path: PathBuf,
@@ -120,7 +122,7 @@ fn the_default_engine_gives_each_verdict() {
 #[test]
 #[ignore = "needs STC_ESBMC"]
 fn the_default_engine_gives_each_verdict_with_esbmc() {
-    check_all(|case| case.judge("auto", if case.expected().1 { PATIENT } else { BRIEF }));
+    check_all(|case| case.judge("auto", if case.expected().1 { PATIENT } else { BRIEFEST }));
 }
 
 #[test]
@@ -128,7 +130,7 @@ fn the_default_engine_gives_each_verdict_with_esbmc() {
 fn esbmc_alone_decides_most_and_contradicts_none() {
     // Only a slow machine needs the longer times.
     let decides_most = |timeout| check_all(|case| case.judge("esbmc", timeout)) >= 0.75;
-    assert!([BRIEF, "10", "50"].into_iter().any(decides_most), "fewer than three quarters were decided");
+    assert!([BRIEFEST, "4", "50"].into_iter().any(decides_most), "fewer than three quarters were decided");
 }
 
 /// The trial runs and then the verifier look for changes of a global, and neither may count the work of a limit.
